@@ -1,0 +1,1 @@
+"""The one loop that every learner runs in, and its compilation."""

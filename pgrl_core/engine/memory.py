@@ -1,0 +1,118 @@
+"""All the state of a run, its random generator included, in arrays and one record. A keyframe is a copy of them."""
+
+from typing import Annotated, NamedTuple, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgrl_core.arrays import Bools, Floats
+
+# Unsigned, because numba then leaves out its test for a negative index, which costs a quarter of the speed.
+Index = Annotated[int, np.uint32]
+Indices = NDArray[np.uint32]
+
+FOREVER = 2**31  # more steps than any episode has
+
+# Why the driver stopped.
+RUNNING, AT_EPISODE, AT_CHANGE, DIVERGED, NO_BASELINE = range(5)
+DIVERGENCE = 1e100
+
+
+class Registers:
+    """The scalars of one run. This class only declares the record's fields."""
+
+    generator: np.uint64
+    tick: int
+    steps: int
+    episodes: int  # finished ones
+    cut_offs: int
+    return_total: float  # of G₀ over the finished episodes
+
+    # The present episode.
+    t: Index
+    end: Index  # T, or FOREVER while it is not known
+    cut_off: bool
+    updated: Index  # how many of its steps have been learned from
+    episode_n: Index
+    reward_sum: float
+    summed: bool  # whether the tape's returns are there, and for this γ
+
+    # The latest update.
+    learned_at: int  # its tick
+    changed: bool
+    old: float
+    bootstrap: float
+    target: float
+    new: float
+
+    # Settings.
+    alpha: float
+    gamma: float
+    epsilon: float
+    n: int
+    estimator: int
+    baseline: int
+    baseline_constant: float
+    baseline_alpha: float
+    horizon: int
+    step_limit: int
+
+    # When to stop.
+    stop_episode: int  # 0 for never
+    stop_at_change: bool
+    halt: int
+
+
+_FIELDS = get_type_hints(Registers, include_extras=True)
+REGISTERS = np.dtype([(name, np.uint32 if kind == Index else kind) for name, kind in _FIELDS.items()], align=True)
+
+
+class Model(NamedTuple):
+    """The problem. It never changes."""
+
+    first_pair: Indices
+    first_outcome: Indices
+    successor: Indices
+    probability: Floats
+    cumulative: Floats  # of the probabilities, within each pair
+    reward: Floats
+    noise: Floats
+    start_states: Indices
+    start_cumulative: Floats
+    first_feature: Indices
+    feature_index: Indices
+    feature_value: Floats
+
+
+class Tape(NamedTuple):
+    """The present episode, indexed by t as in S_t, A_t, R_t and G_t."""
+
+    states: Indices
+    pairs: Indices
+    explored: Bools
+    outcomes: Indices  # of A_t
+    rewards: Floats
+    returns: Floats
+    discounts: Floats  # γ^(T − t)
+    baselines: Floats
+    weights: Floats  # what multiplies ψ_t in ĝ
+
+
+class Workspace(NamedTuple):
+    """Room for policy-gradient methods, since compiled parts never allocate. Empty for the others."""
+
+    policy: Floats
+    policy_known: Bools  # by state, for this episode
+    gradient: Floats
+    gradient_sum: Floats  # over the episodes, when ĝ is only sampled
+    exact_values: Floats
+    equations: Floats
+
+
+class Run(NamedTuple):
+    model: Model
+    tape: Tape
+    work: Workspace
+    table: Floats  # Q by pair, or θ by feature
+    learned_values: Floats  # the learned baseline, by state
+    episode_log: Floats  # undiscounted return and G₀ by episode; may be empty

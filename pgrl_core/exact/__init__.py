@@ -1,0 +1,1 @@
+"""Answers computed from the problem itself, with no sampling."""

@@ -1,0 +1,140 @@
+"""Loading a problem, built in or the user's, from TOML."""
+
+import os
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import ValidationError
+
+from pgrl_core.arrays import Floats
+from pgrl_core.errors import InputError, suggest
+from pgrl_core.files.problem_schema import FORMAT, GridSection, OwnFeaturesSection, ProblemFile, first_fault
+from pgrl_core.learners import find_algorithm, resolve_settings
+from pgrl_core.problems.assemble import OwnFeatures, Transition, assemble, per_feature, per_pair, require_known
+from pgrl_core.problems.grid import GridWorld, Letter, cell_name, read_map
+from pgrl_core.problems.mdp import Grid, Problem
+from pgrl_core.resources import asset_path
+from pgrl_core.settings import Value, normal_name
+
+MAX_BYTES = 16_000_000
+
+
+def built_in_problems() -> list[str]:
+    return sorted(path.stem for path in asset_path("problems").glob("*.toml"))
+
+
+def load_problem(source: str | os.PathLike[str]) -> Problem:
+    """A built-in problem by its name, or a problem file by its path."""
+    built_in = built_in_problems()
+    if isinstance(source, str) and normal_name(source) in built_in:
+        path = asset_path("problems") / f"{normal_name(source)}.toml"
+    else:
+        path = Path(source)
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
+        return parse_problem(content.decode("utf-8-sig"), path.stem)
+    except FileNotFoundError:
+        hint = "" if path.suffix or len(path.parts) > 1 else f", nor a built-in problem. {suggest(path.name, built_in)}"
+        raise InputError(f"{source}: there is no such file{hint}") from None
+    except OSError as cause:
+        raise InputError(f"{source}: cannot be read ({cause.strerror})") from None
+    except UnicodeDecodeError as cause:
+        line = cause.object.count(b"\n", 0, cause.start) + 1
+        raise InputError(f"{source}: line {line}: is not UTF-8 text, which TOML requires. Save it as UTF-8") from None
+    except InputError as cause:
+        raise InputError(f"{source}: {cause}") from None
+
+
+def parse_problem(text: str, name: str = "problem") -> Problem:
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise InputError("brackets are nested too deeply; a problem needs three levels at most") from None
+    except ValueError as cause:
+        raise InputError(f"is not valid TOML: {cause}") from None
+    if isinstance(version := table.get("format"), int) and version > FORMAT:
+        raise InputError(f"format: this is format {version}, from a newer PGRL. This one reads format {FORMAT}")
+    try:
+        return _problem(ProblemFile.model_validate(table), name)
+    except ValidationError as error:
+        raise InputError(first_fault(error)) from None
+
+
+def _problem(file: ProblemFile, name: str) -> Problem:
+    problem = _from_grid(file, file.grid, name) if file.grid else _from_rows(file, name)
+    q, theta = file.initial.q, file.initial.theta
+    return replace(
+        problem,
+        title=file.title or name,
+        description=file.description,
+        initial_q=None if q is None else per_pair(problem, q, "initial.q"),
+        initial_theta=None if theta is None else per_feature(problem, theta, "initial.theta"),
+        positions=None if file.positions is None else _positions(problem, file.positions),
+        algorithm=find_algorithm(file.algorithm, "algorithm").name,
+        suggested=dict(_suggestion(problem, algorithm, given) for algorithm, given in file.settings.items()),
+    )
+
+
+def _from_rows(file: ProblemFile, name: str) -> Problem:
+    if not file.transitions:
+        raise InputError("transitions: is missing or empty; a problem needs transitions or a [grid]")
+    if file.start is None:
+        raise InputError("start: is missing")
+    rows = [Transition(row.state, row.action, row.to, row.p, row.reward, row.noise) for row in file.transitions]
+    return assemble(name, file.gamma, file.horizon, rows, file.start, file.terminal, _features(file.features))[0]
+
+
+def _from_grid(file: ProblemFile, grid: GridSection, name: str) -> Problem:
+    for key in ("transitions", "start", "terminal", "positions"):
+        if key in file.model_fields_set:
+            raise InputError(f"{key}: cannot be given beside [grid], whose map says it already")
+    letters = {
+        letter: Letter(grid.step_reward if cell.reward is None else cell.reward, cell.terminal, cell.restart)
+        for letter, cell in grid.cells.items()
+    }
+    world = GridWorld(read_map(grid.map), letters, grid.step_reward, grid.slip, grid.wind)
+    starts = world.starts()
+    start = {cell_name(cell): 1 / len(starts) for cell in starts}
+    terminal = [cell_name(cell) for cell in world.terminals()]
+    features = _features(file.features)
+    problem, rows = assemble(name, file.gamma, file.horizon, world.transitions(), start, terminal, features)
+    cells = {cell_name(cell): cell for cell, _ in world.cells()}
+    drawing = Grid(
+        rows=world.rows,
+        cells=tuple(cells[state] for state in problem.states),
+        landings=tuple(row.landing for row in rows),
+        rewards={letter: effect.reward for letter, effect in letters.items()},
+        wind=tuple(grid.wind),
+    )
+    return replace(problem, grid=drawing)
+
+
+def _features(given: object) -> Literal["pair", "action"] | OwnFeatures:
+    if not isinstance(given, str):
+        return OwnFeaturesSection.model_validate({"features": given}).features
+    require_known(normal_name(given), {"pair": None, "action": None}, "features", "kind")
+    return "pair" if normal_name(given) == "pair" else "action"
+
+
+def _positions(problem: Problem, given: dict[str, tuple[float, float]]) -> Floats:
+    states = dict.fromkeys(problem.states)
+    for state in given:
+        require_known(state, states, "positions", "state")
+    if missing := [state for state in states if state not in given]:
+        raise InputError(f'positions: "{missing[0]}" has none. Give every state a position, or leave them all out')
+    if len(set(given.values())) < len(given):
+        raise InputError("positions: two states have the same position")
+    return np.array([given[state] for state in states])
+
+
+def _suggestion(problem: Problem, algorithm: str, given: dict[str, Any]) -> tuple[str, dict[str, Value]]:
+    name = find_algorithm(algorithm, "settings").name
+    options = {normal_name(key).replace("-", "_"): value for key, value in given.items()}
+    settings = resolve_settings(problem, name, options, place=lambda key: f"settings.{algorithm}.{key}")
+    return name, {key: getattr(settings, key) for key in options}

@@ -1,0 +1,65 @@
+"""The algorithms, one file each, and the settings that they accept."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pgrl_core.errors import InputError, suggest
+from pgrl_core.learners.algorithm import Algorithm
+from pgrl_core.learners.expected_sarsa import EXPECTED_SARSA
+from pgrl_core.learners.q_learning import Q_LEARNING
+from pgrl_core.learners.reinforce import REINFORCE
+from pgrl_core.learners.sarsa import SARSA
+from pgrl_core.problems.mdp import Problem
+from pgrl_core.settings import PARAMETERS, Settings, normal_name
+
+ALGORITHMS = {algorithm.name: algorithm for algorithm in (SARSA, REINFORCE, EXPECTED_SARSA, Q_LEARNING)}
+
+Place = Callable[[str], str]  # how a message names the place where a setting was given
+
+
+def find_algorithm(typed: str, place: str) -> Algorithm:
+    if (name := normal_name(typed)) not in ALGORITHMS:
+        raise InputError(f'{place}: there is no algorithm "{typed}". {suggest(name, ALGORITHMS)}')
+    return ALGORITHMS[name]
+
+
+def resolve_settings(
+    problem: Problem, algorithm: str | None = None, options: Mapping[str, object] = {}, place: Place = str
+) -> Settings:
+    """The defaults, overridden by what the problem suggests for this algorithm, overridden by `options`."""
+    name = find_algorithm(algorithm or problem.algorithm, place("algorithm")).name
+    suggested: dict[str, Any] = {"gamma": problem.gamma, **problem.suggested.get(name, {})}
+    settings = Settings(algorithm=name, **suggested)
+    if "estimator" in options and "baseline" not in options:
+        return change_estimator(problem, settings, options, place)
+    return change_settings(problem, settings, options, place)
+
+
+def change_estimator(problem: Problem, settings: Settings, options: Mapping[str, object], place: Place) -> Settings:
+    """As `change_settings`, but a baseline that the new estimator refuses is dropped."""
+    changed = change_settings(problem, replace(settings, baseline="none"), options, place)
+    kept = replace(changed, baseline=settings.baseline)
+    return changed if ALGORITHMS[settings.algorithm].objection(problem, kept) else kept
+
+
+def change_settings(
+    problem: Problem, settings: Settings, options: Mapping[str, object], place: Place = str
+) -> Settings:
+    algorithm = ALGORITHMS[settings.algorithm]
+    accepted = [parameter.name for parameter in algorithm.parameters]
+    parsed: dict[str, Any] = {}
+    for key, typed in options.items():
+        if key not in PARAMETERS:
+            raise InputError(f"{place(key)}: there is no such setting. {suggest(key, accepted)}")
+        try:
+            parsed[key] = PARAMETERS[key].parse(typed)
+        except ValueError as cause:
+            raise InputError(f"{place(key)}: {cause}") from None
+        one_step = key == "n" and parsed[key] == 1 and not algorithm.learns_policy
+        if key not in accepted and not one_step:
+            raise InputError(f"{place(key)}: {algorithm.title} has no such setting. It takes {', '.join(accepted)}")
+    changed = replace(settings, **parsed)
+    if objection := algorithm.objection(problem, changed):
+        raise InputError(f"{place(objection[0])}: {objection[1]}")
+    return changed

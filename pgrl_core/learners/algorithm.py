@@ -1,0 +1,53 @@
+"""What a learner declares about itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pgrl_core.arrays import Floats
+from pgrl_core.engine.build import Rule
+from pgrl_core.problems.mdp import Problem
+from pgrl_core.settings import COMMON, Parameter, Settings
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    """The estimate that ends a value method's target."""
+
+    formula: str  # with @ for its time index
+    weights: Callable[[Problem, Floats, float], Floats]  # of each pair in its mean, from Q and ε
+    off_policy: bool = False
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    title: str
+    summary: str
+    rule: Rule
+    own_parameters: tuple[Parameter, ...]
+    policy: Callable[[Problem, Floats, Settings], Floats]  # π(a|s) by pair, from the table
+    bootstrap: Bootstrap | None = None  # None for a policy-gradient method
+    objection: Callable[[Problem, Settings], tuple[str, str] | None] = lambda problem, settings: None  # (key, cause)
+
+    @property
+    def name(self) -> str:
+        return self.rule.name
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.own_parameters + COMMON
+
+    @property
+    def learns_policy(self) -> bool:
+        return self.bootstrap is None
+
+    @property
+    def looks_ahead(self) -> bool:
+        return bool(self.rule.parts["looks_ahead"])
+
+    def initial_table(self, problem: Problem, settings: Settings) -> Floats:
+        given = problem.initial_theta if self.learns_policy else problem.initial_q
+        if given is not None and settings.initial == "problem":
+            return given
+        return np.zeros(len(problem.features.names) if self.learns_policy else problem.pair_count)

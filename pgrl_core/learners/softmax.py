@@ -1,0 +1,64 @@
+"""The softmax policy π(a|s) ∝ exp(θ·x(s,a)): one state at a time for the loop, and all pairs for analysis."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+
+from pgrl_core.arrays import Floats
+from pgrl_core.engine.chance import uniform
+from pgrl_core.engine.memory import Model, Registers, Run
+from pgrl_core.problems.mdp import Problem
+
+
+def fill_policy(run: Run, state: int) -> None:
+    """Put π(·|state) into the workspace."""
+    model, policy = run.model, run.work.policy
+    first, stop = model.first_pair[state], model.first_pair[state + 1]
+    largest = -math.inf
+    for pair in range(first, stop):
+        preference = 0.0
+        for entry in range(model.first_feature[pair], model.first_feature[pair + 1]):
+            preference += run.table[model.feature_index[entry]] * model.feature_value[entry]
+        policy[pair], largest = preference, max(largest, preference)
+    total = 0.0
+    for pair in range(first, stop):
+        policy[pair] = math.exp(policy[pair] - largest)
+        total += policy[pair]
+    for pair in range(first, stop):
+        policy[pair] /= total
+
+
+def choose(run: Run, reg: Registers, t: int) -> int:
+    state = run.tape.states[t]
+    if not run.work.policy_known[state]:  # θ is fixed for the episode
+        fill_policy(run, state)
+        run.work.policy_known[state] = True
+    pair, last = run.model.first_pair[state], run.model.first_pair[state + 1] - 1
+    chance = uniform(reg)
+    while pair < last and chance >= run.work.policy[pair]:
+        chance -= run.work.policy[pair]
+        pair += 1
+    return pair
+
+
+def add_eligibility(
+    total: Floats | defaultdict[int, float], weight: float, model: Model, policy: Floats, state: int, taken: int
+) -> None:
+    """total += weight × ψ(s,a), where ψ(s,a) = x(s,a) − Σ_b π(b|s) x(s,b)"""
+    for pair in range(model.first_pair[state], model.first_pair[state + 1]):
+        share = weight * (float(pair == taken) - policy[pair])
+        for entry in range(model.first_feature[pair], model.first_feature[pair + 1]):
+            total[model.feature_index[entry]] += share * model.feature_value[entry]
+
+
+def preferences(problem: Problem, theta: Floats) -> Floats:
+    """θ·x(s,a) for every pair."""
+    features = problem.features
+    return np.bincount(features.entry_pair, theta[features.index] * features.value, problem.pair_count).astype(float)
+
+
+def softmax(problem: Problem, theta: Floats) -> Floats:
+    preference = preferences(problem, theta)
+    weight = np.exp(preference - problem.max_by_state(preference)[problem.pair_state])
+    return weight / problem.sum_by_state(weight)[problem.pair_state]

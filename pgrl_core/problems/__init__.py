@@ -1,0 +1,1 @@
+"""The MDP type, and the ways to make one."""

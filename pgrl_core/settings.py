@@ -1,0 +1,173 @@
+"""What can be set about a run. The panel, the command line and the help are built from these declarations."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pgrl_core.errors import suggest
+from pgrl_core.numerals import parse_number, show_number
+
+Value = str | float
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A run is its problem, these, and the later changes to these."""
+
+    algorithm: str = "sarsa"
+    alpha: float = 0.1
+    gamma: float = 1.0
+    epsilon: float = 0.1
+    n: float = 1
+    estimator: str = "reward-to-go"
+    baseline: Value = "none"
+    baseline_alpha: float = 0.1
+    seed: int = 0
+    step_limit: int = 10_000
+    initial: str = "problem"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A named choice, a number between limits, or either."""
+
+    name: str
+    label: str
+    help: str
+    symbol: str = ""
+    choices: Mapping[str, str] = field(default_factory=dict)
+    limits: tuple[float, float] | None = None
+    whole: bool = False
+    stops: tuple[float, ...] = ()  # the positions of its slider
+    applies: Literal["now", "next episode", "restart"] = "now"
+    main: bool = True  # the others are folded away
+
+    def parse(self, typed: object) -> Value:
+        """The value that was meant, or a ValueError with the cause."""
+        if isinstance(typed, str) and (name := normal_name(typed)) in self.choices:
+            return name
+        try:
+            if self.limits is None:
+                raise ValueError
+            number = parse_number(typed, self.whole)
+        except ValueError:
+            if self.choices:
+                raise ValueError(f'there is no "{typed}". {suggest(str(typed), self.choices)}') from None
+            raise
+        low, high = self.limits
+        if not low <= number <= high or (self.whole and math.isfinite(number) and not number.is_integer()):
+            kind = "a whole number" if self.whole else "a number"
+            span = f"from {low:,} up, or inf" if math.isinf(high) else f"from {low:,} to {high:,}"
+            raise ValueError(f"must be {kind} {span}, not {show_number(number, 12)}")
+        return int(number) if self.whole and math.isfinite(number) else number
+
+
+def normal_name(typed: str) -> str:
+    """ "Expected SARSA" and "expected_sarsa" are both "expected-sarsa"."""
+    return "-".join(typed.casefold().replace("_", " ").split())
+
+
+def show_value(value: Value) -> str:
+    return value if isinstance(value, str) else show_number(value, 15)
+
+
+def _one_two_five(first_power: int) -> tuple[float, ...]:
+    return tuple(float(f"{digit}e{power}") for power in range(first_power, -1) for digit in (1, 2, 5))
+
+
+_TENTHS = tuple(tenth / 10 for tenth in range(1, 11))
+
+ALPHA = Parameter(
+    "alpha",
+    "Step size",
+    "How far each update moves.",
+    symbol="α",
+    limits=(0, 1_000_000),
+    stops=(*_one_two_five(-5), *_TENTHS),
+)
+GAMMA = Parameter(
+    "gamma",
+    "Discount",
+    "What a reward is worth for each step of waiting.",
+    symbol="γ",
+    limits=(0, 1),
+    stops=(*(step / 20 for step in range(20)), 0.99, 1.0),
+)
+EPSILON = Parameter(
+    "epsilon",
+    "Exploration",
+    "The chance of drawing the action uniformly from all of the state's actions.",
+    symbol="ε",
+    limits=(0, 1),
+    stops=(0.0, 0.01, 0.02, 0.05, *_TENTHS),
+)
+N = Parameter(
+    "n",
+    "Steps in the target",
+    "How many real rewards the target holds before it bootstraps; inf is Monte Carlo.",
+    symbol="n",
+    limits=(1, math.inf),
+    whole=True,
+    stops=(1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 32, 64, math.inf),
+    applies="next episode",
+)
+ESTIMATOR = Parameter(
+    "estimator",
+    "Estimator",
+    "Which rewards weigh each step's eligibility vector.",
+    choices={
+        "reward-to-go": "Each step is weighed by the rewards that came after it.",
+        "total-return": "Every step is weighed by the return of the whole episode.",
+    },
+)
+BASELINE = Parameter(
+    "baseline",
+    "Baseline",
+    "What is subtracted from the return. A number is a constant baseline.",
+    symbol="b",
+    choices={
+        "none": "Nothing is subtracted.",
+        "mean": "The mean return of the earlier episodes.",
+        "learned": "A value for each state, learned from the earlier episodes.",
+        "value": "The exact value of the state under the present policy.",
+    },
+    limits=(-(10**12), 10**12),
+)
+BASELINE_ALPHA = Parameter(
+    "baseline_alpha",
+    "Baseline step size",
+    "How far the learned baseline moves toward each return.",
+    symbol="β",
+    limits=(0, 1),
+    stops=(*_one_two_five(-3), *_TENTHS),
+    main=False,
+)
+SEED = Parameter(
+    "seed",
+    "Seed",
+    "The same seed and settings give the same run.",
+    limits=(0, 2**32 - 1),
+    whole=True,
+    applies="restart",
+)
+STEP_LIMIT = Parameter(
+    "step_limit",
+    "Step limit",
+    "An episode is cut off after this many steps.",
+    limits=(1, 1_000_000),
+    whole=True,
+    applies="restart",
+    main=False,
+)
+INITIAL = Parameter(
+    "initial",
+    "Starting table",
+    "What Q or θ starts from.",
+    choices={"problem": "The problem's own starting values, if it has any.", "zero": "All zeros."},
+    applies="restart",
+    main=False,
+)
+
+COMMON = (SEED, STEP_LIMIT, INITIAL)
+PARAMETERS = {each.name: each for each in (ALPHA, GAMMA, EPSILON, N, ESTIMATOR, BASELINE, BASELINE_ALPHA, *COMMON)}

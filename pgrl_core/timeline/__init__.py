@@ -1,0 +1,1 @@
+"""Runs: one that can be moved through in both directions, or many at once."""
