@@ -1,1 +1,37 @@
+"""PGRL's Python interface; see docs/python.md. Each name is imported on first use, so importing this is quick."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pgrl_core.api import evaluate, gradient, run, solve
+    from pgrl_core.errors import InputError, PgrlError, UndefinedError
+    from pgrl_core.files.problem_file import built_in_problems, load_problem
+
+__all__ = [
+    "InputError",
+    "PgrlError",
+    "UndefinedError",
+    "built_in_problems",
+    "evaluate",
+    "gradient",
+    "load_problem",
+    "run",
+    "solve",
+]
+_HOMES = {
+    "errors": ("InputError", "PgrlError", "UndefinedError"),
+    "files.problem_file": ("built_in_problems", "load_problem"),
+    "api": ("evaluate", "gradient", "run", "solve"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"pgrl_core.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

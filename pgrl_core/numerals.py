@@ -31,7 +31,9 @@ def _parse_text(typed: str, whole: bool) -> float:
     if whole and _THOUSANDS.fullmatch(text):
         return float(text.replace(",", ""))
     if _THOUSANDS_OR_DECIMAL.fullmatch(text):
-        raise ValueError(f'"{typed}" could mean {text.replace(",", ".")} or {text.replace(",", "")}; write one of these')
+        raise ValueError(
+            f'"{typed}" could mean {text.replace(",", ".")} or {text.replace(",", "")}; write one of these'
+        )
     text = text.replace(",", ".")
     try:
         if text.endswith("%"):

@@ -1,14 +1,15 @@
 """What can be set about a run. The panel, the command line and the help are built from these declarations."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pgrl_core.errors import suggest
+from pgrl_core.errors import InputError, suggest
 from pgrl_core.numerals import parse_number, show_number
 
 Value = str | float
+Place = Callable[[str], str]  # how a message names the place where a setting was given
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,17 @@ class Parameter:
     applies: Literal["now", "next episode", "restart"] = "now"
     main: bool = True  # the others are folded away
 
-    def parse(self, typed: object) -> Value:
-        """The value that was meant, or a ValueError with the cause."""
+    def read(self, typed: object, place: Place = str) -> Value:
+        """The value that was meant, or an InputError."""
+        try:
+            return self._parse(typed)
+        except ValueError as cause:
+            raise InputError(f"{place(self.name)}: {cause}") from None
+
+    def number(self, typed: object, place: Place = str) -> float:
+        return float(self.read(typed, place))
+
+    def _parse(self, typed: object) -> Value:
         if isinstance(typed, str) and (name := normal_name(typed)) in self.choices:
             return name
         try:
@@ -84,7 +94,7 @@ ALPHA = Parameter(
     "How far each update moves.",
     symbol="α",
     limits=(0, 1_000_000),
-    stops=(*_one_two_five(-5), *_TENTHS),
+    stops=(1e-8, 1e-7, 1e-6, 1e-5, *_one_two_five(-4), *_TENTHS),
 )
 GAMMA = Parameter(
     "gamma",
@@ -168,6 +178,9 @@ INITIAL = Parameter(
     applies="restart",
     main=False,
 )
+
+EPISODES = Parameter("episodes", "Episodes", "Episodes in each run (500).", limits=(1, 20_000_000), whole=True)
+RUNS = Parameter("runs", "Runs", "Independent runs to average over (1).", limits=(1, 1_000_000), whole=True)
 
 COMMON = (SEED, STEP_LIMIT, INITIAL)
 PARAMETERS = {each.name: each for each in (ALPHA, GAMMA, EPSILON, N, ESTIMATOR, BASELINE, BASELINE_ALPHA, *COMMON)}

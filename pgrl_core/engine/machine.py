@@ -28,10 +28,17 @@ class Keyframe(NamedTuple):
 class Machine:
     """The memory of one or more runs of a learner. They take turns on one tape."""
 
-    def __init__(self, problem: Problem, settings: Settings, runs: range = range(1), logged_episodes: int = 0) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        settings: Settings,
+        runs: range = range(1),
+        logged_episodes: int = 0,
+        rule: Rule | None = None,
+    ) -> None:
         algorithm = ALGORITHMS[settings.algorithm]
         self.problem = problem
-        self.rule = algorithm.rule
+        self.rule = rule or algorithm.rule
         self.model = _model(problem)
         self.tape = _blank_tape(min(settings.step_limit, problem.horizon or FOREVER) + 1)
         self.work = _workspace(problem, algorithm.learns_policy)
@@ -84,7 +91,8 @@ class Machine:
 
     def _whole_arrays(self) -> list[np.ndarray]:
         work = self.work
-        return [self.registers, self.tables, self.learned_values, work.policy, work.policy_known, work.gradient]
+        policy_work = [work.policy, work.policy_known, work.gradient, work.old_theta]
+        return [self.registers, self.tables, self.learned_values, *policy_work]
 
 
 def example_arguments() -> tuple[Any, ...]:
@@ -134,6 +142,7 @@ def _workspace(problem: Problem, needed: bool) -> Workspace:
         policy=np.zeros(pairs),
         policy_known=np.zeros(states, bool),
         gradient=np.zeros(features),
+        old_theta=np.zeros(features),
         gradient_sum=np.zeros(features + 1),
         exact_values=np.zeros(states),
         equations=np.zeros((0, 0)),

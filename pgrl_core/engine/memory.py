@@ -104,6 +104,7 @@ class Workspace(NamedTuple):
     policy: Floats
     policy_known: Bools  # by state, for this episode
     gradient: Floats
+    old_theta: Floats  # before the latest update
     gradient_sum: Floats  # over the episodes, when ĝ is only sampled
     exact_values: Floats
     equations: Floats

@@ -1,6 +1,6 @@
 """The algorithms, one file each, and the settings that they accept."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +11,9 @@ from pgrl_core.learners.q_learning import Q_LEARNING
 from pgrl_core.learners.reinforce import REINFORCE
 from pgrl_core.learners.sarsa import SARSA
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import PARAMETERS, Settings, normal_name
+from pgrl_core.settings import PARAMETERS, Place, Settings, normal_name
 
 ALGORITHMS = {algorithm.name: algorithm for algorithm in (SARSA, REINFORCE, EXPECTED_SARSA, Q_LEARNING)}
-
-Place = Callable[[str], str]  # how a message names the place where a setting was given
 
 
 def find_algorithm(typed: str, place: str) -> Algorithm:
@@ -36,6 +34,17 @@ def resolve_settings(
     return change_settings(problem, settings, options, place)
 
 
+def switch_algorithm(problem: Problem, settings: Settings, algorithm: str) -> Settings:
+    """What the problem suggests for the new algorithm, except where the user has chosen otherwise."""
+    old, new = ALGORITHMS[settings.algorithm], ALGORITHMS[algorithm]
+    suggested = resolve_settings(problem, old.name)
+    shared = {parameter.name for parameter in old.parameters if parameter in new.parameters}
+    if old.learns_policy != new.learns_policy:
+        shared.remove("alpha")  # it steps in other units
+    chosen = {name: getattr(settings, name) for name in shared if getattr(settings, name) != getattr(suggested, name)}
+    return resolve_settings(problem, algorithm, chosen)
+
+
 def change_estimator(problem: Problem, settings: Settings, options: Mapping[str, object], place: Place) -> Settings:
     """As `change_settings`, but a baseline that the new estimator refuses is dropped."""
     changed = change_settings(problem, replace(settings, baseline="none"), options, place)
@@ -52,10 +61,7 @@ def change_settings(
     for key, typed in options.items():
         if key not in PARAMETERS:
             raise InputError(f"{place(key)}: there is no such setting. {suggest(key, accepted)}")
-        try:
-            parsed[key] = PARAMETERS[key].parse(typed)
-        except ValueError as cause:
-            raise InputError(f"{place(key)}: {cause}") from None
+        parsed[key] = PARAMETERS[key].read(typed, place)
         one_step = key == "n" and parsed[key] == 1 and not algorithm.learns_policy
         if key not in accepted and not one_step:
             raise InputError(f"{place(key)}: {algorithm.title} has no such setting. It takes {', '.join(accepted)}")

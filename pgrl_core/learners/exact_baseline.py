@@ -54,9 +54,9 @@ def _eliminate_states(run: Run) -> None:
         for column in range(state + 1, count + 2):
             rows[state, column] /= leaving
         for later in range(state + 1, count):
-            if (chance := rows[later, state]) != 0:
+            if rows[later, state] != 0:
                 for column in range(state + 1, count + 2):
-                    rows[later, column] += chance * rows[state, column]
+                    rows[later, column] += rows[later, state] * rows[state, column]
     for state in range(count - 1, -1, -1):
         values[state] = rows[state, count + 1]
         for later in range(state + 1, count):

@@ -47,7 +47,7 @@ def ascend(run: Run, reg: Registers) -> None:
     theta, alpha = run.table, reg.alpha
     changed, bounded = False, True
     for feature in range(len(theta)):
-        old = theta[feature]
+        run.work.old_theta[feature] = old = theta[feature]
         theta[feature] = new = old + alpha * run.work.gradient[feature]
         changed |= new != old
         bounded &= abs(new) < DIVERGENCE

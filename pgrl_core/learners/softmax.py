@@ -47,7 +47,7 @@ def add_eligibility(
 ) -> None:
     """total += weight × ψ(s,a), where ψ(s,a) = x(s,a) − Σ_b π(b|s) x(s,b)"""
     for pair in range(model.first_pair[state], model.first_pair[state + 1]):
-        share = weight * (float(pair == taken) - policy[pair])
+        share = weight * ((pair == taken) - policy[pair])
         for entry in range(model.first_feature[pair], model.first_feature[pair + 1]):
             total[model.feature_index[entry]] += share * model.feature_value[entry]
 

@@ -100,6 +100,10 @@ class Problem:
         return self.pair_state[self.outcome_pair]
 
     @cached_property
+    def mean_square_reward(self) -> Floats:
+        return self.reward**2 + self.noise**2
+
+    @cached_property
     def likeliest_start(self) -> int:
         return int(self.start.argmax())
 

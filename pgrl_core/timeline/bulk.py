@@ -14,13 +14,13 @@ from pgrl_core.arrays import Floats
 from pgrl_core.engine.compiler import compiled
 from pgrl_core.engine.machine import Machine
 from pgrl_core.engine.memory import AT_EPISODE, RUNNING
+from pgrl_core.errors import InputError
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.settings import Settings
 from pgrl_core.timeline.pace import Pace
 
-MAX_EPISODES = 20_000_000
-MAX_RUNS = 1_000_000
+MAX_KEPT_RETURNS = 200_000_000
 _BLOCKS = 16  # not the number of cores, so that the sums do not depend on it
 _BLOCK_NUMBERS = 250_000
 _SLICE_SECONDS = 0.05
@@ -66,6 +66,8 @@ def run_many(
     threads: int | None = None,
 ) -> Results:
     """`progress` hears of newly finished episodes. The first run is the one that the window shows for this seed."""
+    if keep_returns and episodes * runs > MAX_KEPT_RETURNS:
+        raise InputError(f"keep_returns: episodes × runs is over the limit of {MAX_KEPT_RETURNS:,}")
     compiled(ALGORITHMS[settings.algorithm].rule)
     size = max(1, min(math.ceil(runs / _BLOCKS), _BLOCK_NUMBERS // max(episodes, problem.pair_count)))
     blocks = [range(first, min(first + size, runs)) for first in range(0, runs, size)]

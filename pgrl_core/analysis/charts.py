@@ -1,0 +1,155 @@
+"""The charts of a run. Making one is quick: it holds whatever the analyst has answered so far."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from pgrl_core.analysis import measures
+from pgrl_core.analysis.analyst import Analyst, Answer
+from pgrl_core.analysis.chart import Chart, Scale, Series, episode_scale, thin, with_tables
+from pgrl_core.analysis.variance import COMPARED, Estimator, exact_variance, sampled_variance, variance_now
+from pgrl_core.engine.compiler import compiled_if_ready
+from pgrl_core.learners.reinforce import SAMPLER
+from pgrl_core.numerals import show_number
+from pgrl_core.timeline.marks import Mark
+from pgrl_core.timeline.session import Snapshot
+
+_RETURN_POINTS, _CHEAP_POINTS, _EXACT_POINTS, _SAMPLED_POINTS = 512, 256, 64, 20
+_MOST_ACTIONS = 8  # in the chart of one state's policy
+_WIDE_RANGE = 30  # the ratio of sizes past which returns go on a log scale
+
+
+class _Drawing:
+    """Collects the series of one chart over episodes, and the reasons for what is missing."""
+
+    def __init__(self, name: str, snapshot: Snapshot, analyst: Analyst, x_scale: Scale | None = None) -> None:
+        self.name, self.snapshot, self.analyst = name, snapshot, analyst
+        self.x_scale = x_scale or episode_scale(snapshot.marks)
+        self.series: list[Series] = []
+        self.note = ""
+
+    def along(self, points: int, function: Callable[..., Any], *arguments: Hashable) -> tuple[list[int], list[Any]]:
+        """The episodes answered so far, and the answers; NaN where there is none."""
+        marks = with_tables(self.snapshot.marks, points, self.x_scale)
+        answers = self.analyst.along(f"{self.name} {len(self.series)}", function, marks, *arguments)
+        known = [(mark.episode, answer) for mark, answer in zip(marks, answers, strict=True) if answer.current]
+        return [episode for episode, _ in known], [math.nan if answer.reason else answer.value for _, answer in known]
+
+    def add(
+        self,
+        name: str,
+        colour: int,
+        points: tuple[Sequence[float], Sequence[float]],
+        style: Literal["line", "dots", "reference", "ghost"] = "line",
+    ) -> None:
+        self.series.append(Series(name, np.array(points[0], float), np.array(points[1], float), style, colour))
+
+    def explain(self, subject: str, answer: Answer[Any]) -> None:
+        if answer.reason and not self.note:
+            self.note = f"{subject} is {answer.reason}."
+
+    def chart(self, y_label: str, y_scale: Scale = "linear", y_limits: tuple[float, float] | None = None) -> Chart:
+        cursor = self.snapshot.moment.finished_episodes
+        return Chart(y_label, tuple(self.series), "episode", self.x_scale, y_scale, y_limits, (), cursor, self.note)
+
+
+def return_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
+    problem, settings = snapshot.moment.problem, snapshot.settings
+    drawing = _Drawing("return", snapshot, analyst, episode_scale(snapshot.marks, snapshot.ghost))
+    if snapshot.ghost:
+        drawing.add("last run", 0, _mean_returns(snapshot.ghost, drawing.x_scale), "ghost")
+    episodes, returns = _mean_returns(snapshot.marks, drawing.x_scale)
+    width = episodes[-1] - episodes[-2] if len(episodes) > 1 else 1
+    name = "each episode" if width == 1 else f"means of {width}" if drawing.x_scale == "linear" else "means of episodes"
+    drawing.add(name, 0, (episodes, returns), "dots")
+    if snapshot.moment.algorithm.learns_policy:
+        drawing.add("exact J(θ)", 1, drawing.along(_EXACT_POINTS, measures.objective))
+        best = analyst.latest("best J", measures.best_objective, problem, settings.gamma)
+        references = [("best J", best.value if best.current else None)]
+        drawing.explain("The best J", best)
+    else:
+        references = []
+        for label, epsilon in (("best", 0.0), ("best ε-greedy", settings.epsilon)):
+            answer = analyst.latest(label, measures.best_values, problem, settings.gamma, epsilon)
+            references.append((label, answer.value.start_value if answer.value and answer.current else None))
+            drawing.explain(f"The {label} return", answer)
+    for colour, (label, level) in enumerate(references, 2):
+        if level is not None:
+            drawing.add(f"{label} {show_number(level)}", colour, ([0], [level]), "reference")
+    sizes = np.abs(np.concatenate([series.y for series in drawing.series]))
+    usual = max([np.abs(problem.reward).mean(), *(abs(level or 0) for _, level in references)])
+    wide = usual > 0 and np.nanmax(sizes, initial=0) > _WIDE_RANGE * max(usual, 1)
+    return drawing.chart("return" if settings.gamma == 1 else "discounted return", "signed log" if wide else "linear")
+
+
+def error_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
+    problem, settings = snapshot.moment.problem, snapshot.settings
+    drawing = _Drawing("error", snapshot, analyst)
+    if snapshot.moment.algorithm.learns_policy:
+        drawing.add("best J − J(θ)", 1, drawing.along(_EXACT_POINTS, measures.objective_gap))
+        drawing.explain("The best J", analyst.latest("best J", measures.best_objective, problem, settings.gamma))
+        return drawing.chart("shortfall", "log")
+    drawing.add("Q against q*", 2, drawing.along(_CHEAP_POINTS, measures.value_error, False))
+    drawing.add("against the best ε-greedy q", 3, drawing.along(_CHEAP_POINTS, measures.value_error, True))
+    drawing.explain("q*", analyst.latest("best", measures.best_values, problem, settings.gamma, 0.0))
+    return drawing.chart("RMS error", y_limits=(0, math.inf))
+
+
+def policy_chart(snapshot: Snapshot, analyst: Analyst, state: int) -> Chart:
+    problem = snapshot.moment.problem
+    drawing = _Drawing("policy", snapshot, analyst)
+    episodes, policies = drawing.along(_CHEAP_POINTS, measures.policy_in_state, state)
+    pairs = problem.pairs_of(state)
+    by_action = np.reshape(policies, (len(episodes), len(pairs))).T
+    shown = sorted(np.argsort(-by_action.max(axis=1, initial=0), kind="stable")[:_MOST_ACTIONS].tolist())
+    for index in shown:
+        drawing.add(problem.action_name(pairs[index]), index, (episodes, by_action[index]))
+    if len(shown) < len(pairs):
+        drawing.note = f"The {len(shown)} likeliest of {len(pairs)} actions."
+    return drawing.chart(f"π(a | {problem.states[state]})", y_limits=(0, 1))
+
+
+def variance_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
+    moment, settings = snapshot.moment, snapshot.settings
+    drawing = _Drawing("variance", snapshot, analyst)
+    for colour, estimator in enumerate(dict.fromkeys([*COMPARED, Estimator(settings.estimator, settings.baseline)])):
+        now = analyst.latest(f"variance now {colour}", variance_now, moment.problem, moment, settings, estimator)
+        drawing.explain(f"The exact variance of {estimator.label}", now)
+        fresh = now.value is not None and (now.current or snapshot.running)
+        name = f"{estimator.label}: {show_number(now.value or 0) if fresh else '…' if not now.reason else '—'}"
+        drawing.add(name, colour, drawing.along(_EXACT_POINTS, exact_variance, estimator))
+        if compiled_if_ready(SAMPLER):
+            drawing.add("", colour, drawing.along(_SAMPLED_POINTS, sampled_variance, estimator), "dots")
+    return drawing.chart("variance of ĝ", "log")
+
+
+def target_chart(snapshot: Snapshot, analyst: Analyst, pair: int) -> Chart:
+    moment, settings = snapshot.moment, snapshot.settings
+    answer = analyst.latest("target", measures.target_errors, moment.problem, moment, settings, pair)
+    errors = answer.value
+    if errors is None:
+        return Chart("squared error", (), "n", note=f"The target's bias is {answer.reason}." if answer.reason else "")
+    bootstrap = moment.algorithm.bootstrap
+    x, bias = np.arange(len(errors.ns), dtype=float), errors.bias**2
+    series = (
+        Series("bias² against q*" if bootstrap and bootstrap.off_policy else "bias²", x, bias, colour=0),
+        Series("variance", x, errors.variance, colour=1),
+        Series("their sum", x, bias + errors.variance, colour=2),
+    )
+    return Chart(
+        "squared error",
+        series,
+        f"n, in the target for Q({moment.problem.pair_name(errors.pair)})",
+        y_limits=(0, math.inf),
+        categories=tuple(show_number(n) for n in errors.ns),
+        cursor=errors.ns.index(settings.n) if settings.n in errors.ns else None,
+    )
+
+
+def _mean_returns(marks: Sequence[Mark], scale: Scale) -> tuple[list[int], list[float]]:
+    """The mean G₀ of the episodes since the point before."""
+    kept = thin(marks, _RETURN_POINTS, scale)
+    episodes, totals = [mark.episode for mark in kept], [mark.return_total for mark in kept]
+    return episodes[1:], (np.diff(totals) / np.diff(episodes)).tolist()

@@ -1,0 +1,93 @@
+"""The command line. This imports nothing heavy, so that help is immediate."""
+
+import argparse
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
+
+from pgrl_core.errors import InputError, suggest
+from pgrl_core.settings import EPISODES, EPSILON, GAMMA, PARAMETERS, RUNS, Parameter
+
+COMMANDS = {
+    "list": "show the built-in problems and algorithms",
+    "run": "learn without a window",
+    "solve": "the best policy and its exact values",
+}
+_PROBLEM_HELP = "a built-in problem (see pgrl list) or a problem file"
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+        self._negative_number_matcher = re.compile(r"-[\d.]")  # so that -1e3 and -1/2 are values, not options
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help")
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    """`command` is None for the window."""
+    command = words[0] if words and words[0] in COMMANDS else None
+    parser = _command_parser(command) if command else _window_parser()
+    arguments, extra = parser.parse_known_args(words[1:] if command else words)
+    if extra and extra[0].startswith("-"):
+        typed = extra[0].partition("=")[0]
+        flags = [flag(name) for name in vars(arguments) if name not in ("problem", "source")]
+        raise InputError(f"{typed}: there is no such option. {suggest(typed, flags)}")
+    if extra and not command:
+        raise InputError(f'there is no command "{arguments.source}". {suggest(arguments.source, COMMANDS)}')
+    if extra:
+        parser.error(f'"{extra[0]}" was not expected')
+    arguments.command = command
+    return arguments
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, str]:
+    return {name: typed for name in PARAMETERS if (typed := getattr(arguments, name, None)) is not None}
+
+
+def _window_parser() -> _Parser:
+    commands = "\n".join(f"  pgrl {name:8}{purpose}" for name, purpose in COMMANDS.items())
+    parser = _Parser(
+        prog="pgrl",
+        usage="pgrl [PROBLEM] [options]\n       pgrl COMMAND ...",
+        description=f"See and debug reinforcement learning, one update at a time.\n\n"
+        f"  pgrl {'':8}open the window\n{commands}",
+    )
+    parser.add_argument("source", nargs="?", metavar="PROBLEM", help=_PROBLEM_HELP)
+    parser.add_argument("--present", action="store_true", help="fill the screen and hide the settings, for a projector")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    _add_learner(parser)
+    return parser
+
+
+def _command_parser(command: str) -> _Parser:
+    parser = _Parser(prog=f"pgrl {command}", description=COMMANDS[command].capitalize() + ".")
+    if command in ("run", "solve"):
+        parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM_HELP)
+    if command == "run":
+        _add_parameters(parser, [EPISODES, RUNS])
+        parser.set_defaults(episodes="500", runs="1")
+        _add_learner(parser)
+    if command == "solve":
+        parser.add_argument(flag(EPSILON.name), default="0", metavar="X", help="find the best ε-greedy policy")
+        _add_parameters(parser, [GAMMA])
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def _add_learner(parser: _Parser) -> None:
+    group = parser.add_argument_group("settings", "Those left out are what the problem suggests.")
+    group.add_argument("--algorithm", metavar="NAME", help="see pgrl list")
+    _add_parameters(group, PARAMETERS.values())
+
+
+def _add_parameters(parser: "argparse._ActionsContainer", parameters: Iterable[Parameter]) -> None:
+    for parameter in parameters:
+        choices = f" ({', '.join(parameter.choices)})" if parameter.choices else ""
+        metavar = "NAME" if choices else "N" if parameter.whole else "X"
+        parser.add_argument(flag(parameter.name), metavar=metavar, help=parameter.help + choices)

@@ -1,0 +1,41 @@
+"""The `pgrl` command. Only opening the window imports Qt."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pgrl_core.commands.parser import parse
+from pgrl_core.errors import PgrlError, UndefinedError
+
+BAD_INPUT, UNDETERMINED, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console without Greek letters
+    try:
+        arguments = parse(sys.argv[1:] if words is None else words)
+        if getattr(arguments, "version", False):
+            print("pgrl", import_module("importlib.metadata").version("pgrl"))
+            return 0
+        module = f"pgrl_core.commands.{arguments.command}" if arguments.command else "pgrl_gui.launch"
+        status = import_module(module).main(arguments)
+        sys.stdout.flush()
+        return status
+    except PgrlError as error:
+        from pgrl_core.commands.output import printable
+
+        undefined = isinstance(error, UndefinedError)
+        print(f"pgrl: {'the answer is ' * undefined}{printable(str(error))}", file=sys.stderr)
+        return UNDETERMINED if undefined else BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
+        return CLOSED_PIPE
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,27 @@
+import os
+import threading
+
+import pytest
+from hypothesis import settings
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("PGRL_TEST_PLATFORM", "offscreen")
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_rules(tmp_path_factory):
+    """Compile each rule once, into a cache that is not the user's."""
+    os.environ.setdefault("PGRL_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    from pgrl_core.engine.compiler import compiled
+    from pgrl_core.learners import ALGORITHMS
+    from pgrl_core.learners.reinforce import SAMPLER
+
+    for rule in (*(algorithm.rule for algorithm in ALGORITHMS.values()), SAMPLER):
+        compiled(rule)
+
+
+@pytest.fixture(autouse=True)
+def no_thread_is_left_running():
+    yield
+    assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("pgrl")]
