@@ -47,6 +47,8 @@ class Analyst:
         self._closed = False
         self._changed = threading.Condition()
         self._thread = threading.Thread(target=self._run, name="pgrl analyst")
+
+    def start(self) -> None:
         self._thread.start()
 
     @property
@@ -81,7 +83,8 @@ class Analyst:
         with self._changed:
             self._closed = True
             self._changed.notify()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def _want(self, channel: str, jobs: list[_Job]) -> None:
         self._queues[channel] = deque(jobs)

@@ -21,6 +21,11 @@ class Series:
     y: Floats  # NaN leaves a gap
     style: Literal["line", "dots", "reference", "ghost"] = "line"
     colour: int = 0
+    figure: str = ""  # its value now
+
+    @property
+    def caption(self) -> str:
+        return f"{self.name}: {self.figure}" if self.figure else self.name
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,8 +43,9 @@ class _Drawing:
         colour: int,
         points: tuple[Sequence[float], Sequence[float]],
         style: Literal["line", "dots", "reference", "ghost"] = "line",
+        figure: str = "",
     ) -> None:
-        self.series.append(Series(name, np.array(points[0], float), np.array(points[1], float), style, colour))
+        self.series.append(Series(name, np.array(points[0], float), np.array(points[1], float), style, colour, figure))
 
     def explain(self, subject: str, answer: Answer[Any]) -> None:
         if answer.reason and not self.note:
@@ -118,8 +119,8 @@ def variance_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
         now = analyst.latest(f"variance now {colour}", variance_now, moment.problem, moment, settings, estimator)
         drawing.explain(f"The exact variance of {estimator.label}", now)
         fresh = now.value is not None and (now.current or snapshot.running)
-        name = f"{estimator.label}: {show_number(now.value or 0) if fresh else '…' if not now.reason else '—'}"
-        drawing.add(name, colour, drawing.along(_EXACT_POINTS, exact_variance, estimator))
+        figure = show_number(now.value or 0) if fresh else "—" if now.reason else "…"
+        drawing.add(estimator.label, colour, drawing.along(_EXACT_POINTS, exact_variance, estimator), figure=figure)
         if compiled_if_ready(SAMPLER):
             drawing.add("", colour, drawing.along(_SAMPLED_POINTS, sampled_variance, estimator), "dots")
     return drawing.chart("variance of ĝ", "log")

@@ -18,11 +18,13 @@ class BackgroundCompiler:
     def __init__(self, on_done: Callable[[Exception | None], None]) -> None:
         self._on_done = on_done
         self._asked: set[Rule] = set()
-        self._rules: queue.LifoQueue[Rule | None] = queue.LifoQueue()
+        self._rules: queue.SimpleQueue[Rule | None] = queue.SimpleQueue()
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._starting = threading.Lock()
         self._thread = threading.Thread(target=self._run, name="pgrl compiler")
+
+    def start(self) -> None:
         self._thread.start()
 
     def request(self, rule: Rule) -> None:
@@ -36,10 +38,11 @@ class BackgroundCompiler:
             if self._process:
                 self._process.kill()
         self._rules.put(None)
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def _run(self) -> None:
-        while rule := self._rules.get():
+        while (rule := self._rules.get()) and not self._closed:
             try:
                 if not is_cached(rule):
                     self._fill_cache(rule)

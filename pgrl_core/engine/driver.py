@@ -41,7 +41,7 @@ def tick(run: Run, reg: Registers) -> None:
     reg.tick += 1
     if reg.updated == reg.end:
         begin_episode(run, reg)
-    acting = reg.t < reg.end
+    reg.acted = acting = reg.t < reg.end
     if acting:
         act(run, reg)
     if reg.t == reg.end and not reg.summed:

@@ -31,6 +31,7 @@ class Registers:
     # The present episode.
     t: Index
     end: Index  # T, or FOREVER while it is not known
+    acted: bool  # in the latest tick
     cut_off: bool
     updated: Index  # how many of its steps have been learned from
     episode_n: Index

@@ -38,7 +38,7 @@ def load_problem(source: str | os.PathLike[str]) -> Problem:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-        return parse_problem(content.decode("utf-8-sig"), path.stem)
+        return replace(parse_problem(content.decode("utf-8-sig"), path.stem), source=str(path.resolve()))
     except FileNotFoundError:
         hint = "" if path.suffix or len(path.parts) > 1 else f", nor a built-in problem. {suggest(path.name, built_in)}"
         raise InputError(f"{source}: there is no such file{hint}") from None
@@ -110,6 +110,7 @@ def _from_grid(file: ProblemFile, grid: GridSection, name: str) -> Problem:
         cells=tuple(cells[state] for state in problem.states),
         landings=tuple(row.landing for row in rows),
         rewards={letter: effect.reward for letter, effect in letters.items()},
+        step_reward=grid.step_reward,
         wind=tuple(grid.wind),
     )
     return replace(problem, grid=drawing)

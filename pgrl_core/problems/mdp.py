@@ -40,6 +40,7 @@ class Grid:
     cells: tuple[Cell, ...]  # of each state
     landings: tuple[Cell, ...]  # of each outcome; a cliff is landed on, though it is no state
     rewards: Mapping[str, float]  # for entering a cell with this letter
+    step_reward: float
     wind: tuple[int, ...]
 
 
@@ -59,6 +60,7 @@ class Problem:
     reward: Floats
     noise: Floats  # the standard deviation of each outcome's reward
     features: Features
+    source: str = ""  # the file that it came from
     title: str = ""
     description: str = ""
     initial_q: Floats | None = None

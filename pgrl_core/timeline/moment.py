@@ -51,6 +51,7 @@ class Moment:
     tape: Tape
     t: int
     end: int | None
+    acted: bool  # in the latest tick
     cut_off: bool
     updated: int
     n: int
@@ -182,6 +183,7 @@ def capture(machine: Machine) -> Moment:
         tape=Tape._make(column[: t + 1].copy() for column in machine.tape),
         t=t,
         end=int(reg.end) if begun and reg.end != FOREVER else None,
+        acted=bool(reg.acted),
         cut_off=bool(reg.cut_off),
         updated=int(reg.updated),
         n=int(reg.episode_n if begun else reg.n),

@@ -4,13 +4,15 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from pgrl_core.engine.compiler import compiled_if_ready
-from pgrl_core.learners import change_estimator, change_settings, switch_algorithm
+from pgrl_core.files.problem_file import load_problem
+from pgrl_core.learners import change_estimator, change_settings, resolve_settings, switch_algorithm
 from pgrl_core.numerals import count_of
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import PARAMETERS, Settings
+from pgrl_core.settings import PARAMETERS, Parameter, Settings
 from pgrl_core.timeline.marks import Mark
 from pgrl_core.timeline.moment import Moment
 from pgrl_core.timeline.pace import Pace
@@ -19,6 +21,7 @@ from pgrl_core.timeline.timeline import Timeline
 SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 200, 1_000, 5_000, 30_000, 200_000, 2_000_000, math.inf)  # ticks a second
 DEFAULT_SPEED = 4
 SEARCH_LIMIT = 50_000_000  # ticks, when looking for an update that changes a value
+_EPISODE = Parameter("episode", "Episode", "Where to go.", limits=(0, 10**12), whole=True)
 _SLICE = 0.004  # seconds
 _UNDO_DEPTH, _UNDO_BUDGET = 100, 200_000_000  # versions, bytes
 _SAME_GESTURE = 1.0  # seconds between changes to one setting that are undone together
@@ -39,6 +42,7 @@ class Snapshot:
     last_tick: int
     last_episode: int
     playing: bool
+    speed: float
     running: bool  # playing, or on the way to somewhere
     compiled: bool
     can_undo: bool
@@ -84,6 +88,7 @@ class Session:
             last_tick=timeline.last_tick,
             last_episode=timeline.last_episode,
             playing=self.playing,
+            speed=self.speed,
             running=self.running,
             compiled=self.compiled,
             can_undo=bool(self._undo),
@@ -131,6 +136,9 @@ class Session:
             self.to_latest()
             self._goal_episode = episode
 
+    def go_to_episode(self, typed: str) -> None:
+        self.seek_episode(int(_EPISODE.number(typed)))
+
     def next_episode(self) -> None:
         self.seek_episode(max(self._goal_episode, self.timeline.episodes) + 1)
 
@@ -165,9 +173,17 @@ class Session:
 
     # Changing.
 
-    def open(self, problem: Problem, settings: Settings) -> None:
+    def do_nothing(self) -> None:
+        pass
+
+    def open_file(self, path: str) -> None:
+        self.choose_problem(load_problem(Path(path)))
+
+    def choose_problem(self, problem: Problem) -> None:
+        """With the algorithm and the settings that it suggests."""
+        timeline = Timeline(problem, resolve_settings(problem))
         self.pause()
-        self._replace(Version(Timeline(problem, settings), ()))
+        self._replace(Version(timeline, ()))
 
     def restart(self, settings: Settings | None = None, gesture: tuple[str, ...] = ()) -> None:
         timeline = self.timeline

@@ -1,0 +1,96 @@
+"""Everything that a menu, a button or a key can do. The menus, the tooltips and the list of keys come from here."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+
+from pgrl_core.timeline.session import Session
+from pgrl_gui.layouts import LAYOUTS
+
+if TYPE_CHECKING:
+    from pgrl_gui.window import Window
+
+
+class Action(NamedTuple):
+    name: str
+    menu: str
+    text: str
+    keys: tuple[str, ...]
+    perform: Callable[["Window"], object]
+    starts_group: bool = False
+    checkable: bool = False
+
+
+def _sends(command: Callable[[Session], None]) -> Callable[["Window"], None]:
+    return lambda window: window.stage.send(command)
+
+
+def _use_layout(name: str, window: "Window") -> None:
+    window.use_layout(name)
+
+
+ACTIONS = (
+    Action("open", "&File", "Open a file…", ("Ctrl+O",), lambda window: window.ask_for_file()),
+    Action("quit", "&File", "Quit", ("Ctrl+Q",), lambda window: window.close(), True),
+    Action("undo", "&Edit", "Undo", ("Ctrl+Z",), _sends(Session.undo)),
+    Action("redo", "&Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), _sends(Session.redo)),
+    Action(
+        "previous state", "&Edit", "Select the previous state", ("[",), lambda w: w.stage.select_neighbour(-1), True
+    ),
+    Action("next state", "&Edit", "Select the next state", ("]",), lambda window: window.stage.select_neighbour(1)),
+    Action("play", "&Run", "Play or pause", ("Space",), _sends(Session.toggle_play)),
+    Action("faster", "&Run", "Faster", ("+", "="), lambda window: window.transport.change_speed(1)),
+    Action("slower", "&Run", "Slower", ("-",), lambda window: window.transport.change_speed(-1)),
+    Action("step", "&Run", "Step", ("Right", "PgDown"), _sends(Session.step), True),
+    Action("step back", "&Run", "Step back", ("Left", "PgUp"), _sends(Session.step_back)),
+    Action("next episode", "&Run", "To the end of the episode", ("Shift+Right",), _sends(Session.next_episode)),
+    Action("previous episode", "&Run", "Back to the episode before", ("Shift+Left",), _sends(Session.previous_episode)),
+    Action("next change", "&Run", "Next update that changes a value", ("Ctrl+Right",), _sends(Session.next_change)),
+    Action("rewind", "&Run", "Rewind to the start", ("Home",), _sends(Session.rewind), True),
+    Action("latest", "&Run", "To the latest moment", ("End",), _sends(Session.to_latest)),
+    Action("go to", "&Run", "Go to episode…", ("Ctrl+G",), lambda window: window.ask_for_episode()),
+    Action("restart", "&Run", "Restart with these settings", ("Ctrl+R",), _sends(Session.restart), True),
+    *(
+        Action(name, "&View", name, (str(number),), partial(_use_layout, name), checkable=True)
+        for number, name in enumerate(LAYOUTS, 1)
+    ),
+    Action("dark", "&View", "Dark theme", ("Ctrl+T",), lambda window: window.switch_theme(), True, True),
+    Action("present", "&View", "Present", ("F5",), lambda window: window.present(not window.presenting), False, True),
+    Action("leave", "", "Leave a field, or stop presenting", ("Esc",), lambda window: window.escape()),
+    Action("keys", "&Help", "Keys", ("F1",), lambda window: window.show_keys()),
+    Action("about", "&Help", "About PGRL", (), lambda window: window.show_about()),
+)
+
+
+def key_names(action: Action) -> str:
+    return " or ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in action.keys)
+
+
+def create_actions(window: "Window") -> dict[str, QAction]:
+    """On the window as well as in its menus, so that the keys work while the menus are hidden."""
+    menus = {title: window.menuBar().addMenu(title) for title in dict.fromkeys(a.menu for a in ACTIONS if a.menu)}
+    created = {}
+    for action in ACTIONS:
+        created[action.name] = made = QAction(action.text, window, checkable=action.checkable)
+        made.setShortcuts([QKeySequence(key) for key in action.keys])
+        made.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
+        made.setIconVisibleInMenu(False)
+        purpose = LAYOUTS[action.name].purpose if action.name in LAYOUTS else action.text
+        made.setToolTip(f"{purpose} ({key_names(action)})")
+        made.triggered.connect(partial(_perform, action, window))
+        window.addAction(made)
+        if action.menu:
+            if action.starts_group:
+                menus[action.menu].addSeparator()
+            menus[action.menu].addAction(made)
+    menus["&View"].addSeparator()
+    for dock in window.board.docks.values():
+        menus["&View"].addAction(dock.toggleViewAction())
+    return created
+
+
+def _perform(action: Action, window: "Window", checked: bool = False) -> None:
+    action.perform(window)

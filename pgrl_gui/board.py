@@ -1,0 +1,107 @@
+"""The docks that hold the views, and when each view is redrawn."""
+
+import time
+from collections.abc import Hashable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QLabel, QMainWindow, QSizePolicy, QToolButton
+
+from pgrl_gui.layouts import LAYOUTS
+from pgrl_gui.stage import Stage
+from pgrl_gui.views.catalogue import VIEWS, View
+
+_LAZY_INTERVAL = 0.1  # seconds between redraws of a chart while the run goes on
+
+
+class ViewDock(QDockWidget):
+    def __init__(self, name: str, view: View) -> None:
+        super().__init__(name)
+        self.view = view
+        self.drawn: Hashable = None
+        self.drawn_at = 0.0
+        self.setObjectName(name)
+        self.setWidget(view)
+        view.setAccessibleName(name)
+        bar = QFrame(objectName="title")
+        self.heading = QLabel(objectName="heading", textFormat=Qt.TextFormat.PlainText)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading.setMinimumWidth(56)
+        close = QToolButton(objectName="close", text="×", toolTip="Close this view; the View menu brings it back")
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close.clicked.connect(self.close)
+        layout = QHBoxLayout(bar)
+        layout.setContentsMargins(10, 4, 4, 2)
+        layout.addWidget(self.heading, 1)
+        if view.control:
+            layout.addWidget(view.control)
+        layout.addWidget(close)
+        self.setTitleBarWidget(bar)
+
+    @property
+    def stale(self) -> bool:
+        return self.isVisible() and self.view.shown() != self.drawn
+
+    def redraw(self) -> None:
+        self.drawn, self.drawn_at = self.view.shown(), time.monotonic()
+        self.view.refresh()
+        self.heading.setText(self.view.title())
+
+
+class Board(QMainWindow):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(flags=Qt.WindowType.Widget)
+        self.stage = stage
+        self.layout_name = ""
+        self.docks = {name: ViewDock(name, make(stage)) for name, make in VIEWS.items()}
+        self._sized_for: object = None
+        self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+
+    def use_layout(self, name: str) -> None:
+        self.layout_name = name
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.removeDockWidget(dock)
+        rows = [[self.docks[view] for view in row.views] for row in LAYOUTS[name].rows]
+        for first, *_ in rows:
+            self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, first, Qt.Orientation.Vertical)
+        for row in rows:
+            for before, dock in zip(row, row[1:], strict=False):
+                self.splitDockWidget(before, dock, Qt.Orientation.Horizontal)
+        for dock in self.docks.values():
+            shown = any(dock in row for row in rows)
+            if not shown:
+                self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+            dock.setVisible(shown)
+        self._share_out_space()
+
+    def refresh(self) -> None:
+        """All the views of the moment together, so that they agree, and the chart that has waited longest."""
+        if self._sized_for != self.stage.moment.algorithm.learns_policy:
+            self._share_out_space()
+        for dock in self.docks.values():
+            if not dock.view.lazy and dock.stale:
+                dock.redraw()
+        due = time.monotonic() - _LAZY_INTERVAL * self.stage.snapshot.running
+        waiting = sorted((dock for dock in self.docks.values() if dock.view.lazy), key=lambda dock: dock.drawn_at)
+        if chart := next((dock for dock in waiting if dock.drawn_at <= due and dock.stale), None):
+            chart.redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._sized_for = None
+
+    def _share_out_space(self) -> None:
+        self._sized_for = for_policy = self.stage.moment.algorithm.learns_policy
+        rows = LAYOUTS[self.layout_name].rows
+        heights = [(row.height_for_policy if for_policy else None) or row.height for row in rows]
+        firsts = [self.docks[next(iter(row.views))] for row in rows]
+        self._resize(firsts, heights, self.height(), Qt.Orientation.Vertical)
+        for row in rows:
+            docks = [self.docks[name] for name in row.views]
+            self._resize(docks, list(row.views.values()), self.width(), Qt.Orientation.Horizontal)
+
+    def _resize(self, docks: list[ViewDock], shares: list[float], room: int, direction: Qt.Orientation) -> None:
+        if all(not dock.isHidden() and not dock.isFloating() for dock in docks):
+            self.resizeDocks([*docks], [max(1, round(room * share / sum(shares))) for share in shares], direction)

@@ -1,0 +1,1 @@
+"""Text, shapes, colours and icons that the views share."""

@@ -1,0 +1,61 @@
+"""Opening the window from the command line."""
+
+import gc
+import os
+import signal
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from pgrl_core.commands.parser import flag, given_settings
+from pgrl_core.errors import PgrlError
+from pgrl_core.files.problem_file import load_problem
+from pgrl_core.learners import resolve_settings
+from pgrl_core.timeline.session import Session
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+FIRST_PROBLEM = "slippery-grid"
+_SWITCH_INTERVAL = 0.001  # seconds that the window may wait for another Python thread; the default is 0.005
+
+
+def main(arguments: Namespace) -> int:
+    problem = load_problem(arguments.source or FIRST_PROBLEM)
+    session = Session(problem, resolve_settings(problem, arguments.algorithm, given_settings(arguments), flag))
+    application = create_application()
+
+    from pgrl_gui.window import Window
+
+    window = Window(session)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    try:
+        window.showMaximized()
+        if arguments.present:
+            window.present(True)
+        return application.exec()
+    finally:
+        window.stage.close()
+
+
+def create_application() -> "QApplication":
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise PgrlError("there is no display to open a window on. The commands in pgrl --help work without one")
+    try:
+        from PySide6.QtCore import QTimer
+        from PySide6.QtWidgets import QApplication
+    except ImportError as cause:
+        raise PgrlError(f"Qt cannot load ({cause}). The README lists the system libraries that it needs") from None
+
+    application = QApplication(["pgrl"])
+    application.setStyle("Fusion")
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.disable()  # a collection on another thread could destroy a Qt object there
+    QTimer(application, interval=500, timeout=_collect_garbage).start()  # type: ignore[call-overload]
+    return application
+
+
+def _collect_garbage() -> None:
+    """A whole collection takes several frames, so it is rare."""
+    _, young_collections, older_collections = gc.get_count()
+    gc.collect(0 if young_collections < 10 else 1 if older_collections < 60 else 2)

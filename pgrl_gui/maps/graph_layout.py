@@ -1,0 +1,109 @@
+"""Places for the states and actions of a problem that is not a grid. Points are complex numbers, x + iy."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgrl_core.problems.mdp import Problem
+
+Points = NDArray[np.complex128]
+_LONGEST_ROW = 9  # layers, before the drawing turns back on itself
+_ROUNDS = 60
+
+
+def state_points(problem: Problem, width: float, height: float) -> Points:
+    """Around 0, stretched to fill the room: the file's positions, or else layers by distance from the start."""
+    given = problem.positions
+    points = _layered(problem, width / max(height, 1)) if given is None else given[:, 0] + 1j * given[:, 1]
+    return _spread(points.real) * width + 1j * _spread(points.imag) * height
+
+
+def action_points(problem: Problem, states: Points, reach: float, widths: list[float], height: float) -> Points:
+    """Toward where each action leads, then pushed clear of each other. A state's only action sits on the state."""
+    home = states[problem.pair_state]
+    way = (
+        problem.mean_by_pair(states.real[problem.successor])
+        + 1j * problem.mean_by_pair(states.imag[problem.successor])
+        - home
+    )
+    length = np.abs(way)
+    heading = np.where(length > reach / 8, way / np.maximum(length, 1e-9), -1j)
+    distance = np.clip(0.42 * length, 0.75 * reach, 1.6 * reach)
+    points = home + heading * distance
+    free = problem.action_counts[problem.pair_state] > 1
+    for state in np.flatnonzero(problem.action_counts > 1):
+        _fan_out(points, heading, np.array(problem.pairs_of(state)), max(2.1 * height, 0.42 * reach))
+    points += 1j * heading * 0.22 * reach * _has_way_back(problem)
+    points = np.where(free, points, home)
+    size = np.array(widths)[free]
+    points[free] = _pushed_apart(points[free], size, states, height)
+    return points
+
+
+def _spread(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    span = np.ptp(values)
+    return (values - values.min()) / span - 0.5 if span else np.zeros(len(values))
+
+
+def _layered(problem: Problem, aspect: float) -> Points:
+    layers = _layers(problem)
+    tallest, points = max(map(len, layers)), np.zeros(len(problem.states), complex)
+    if tallest > 12:
+        columns = math.ceil(math.sqrt(len(points) * aspect))
+        order = np.arange(len(points))
+        points[[state for layer in layers for state in layer]] = order % columns + 1j * (order // columns)
+        return points
+    per_row = max(_LONGEST_ROW, math.ceil(math.sqrt(len(layers) * tallest * aspect)))
+    for depth, layer in enumerate(layers):
+        row, place = divmod(depth, per_row)
+        x = per_row - 1 - place if row % 2 else place
+        points[layer] = x + 1j * (row * tallest + np.arange(len(layer)) - (len(layer) - 1) / 2)
+    return points
+
+
+def _layers(problem: Problem) -> list[list[int]]:
+    """Breadth first, with the terminal states and any that cannot be reached at the end."""
+    first = problem.first_outcome[problem.first_pair]
+    layer: list[int] = np.flatnonzero(problem.start).tolist()
+    seen, layers = {*layer, *np.flatnonzero(problem.terminal).tolist()}, []
+    while layer:
+        layers.append(layer)
+        reached = (each for state in layer for each in problem.successor[first[state] : first[state + 1]].tolist())
+        layer = [state for state in dict.fromkeys(reached) if state not in seen]
+        seen.update(layer)
+    rest = [state for state in range(len(problem.states)) if state not in seen or problem.terminal[state]]
+    return [*layers, rest] if rest else layers
+
+
+def _fan_out(points: Points, heading: Points, pairs: NDArray[np.int64], gap: float) -> None:
+    """Actions that head about the same way go side by side."""
+    while len(pairs):
+        alike = np.abs(heading[pairs] - heading[pairs[0]]) < 0.5
+        group, pairs = pairs[alike], pairs[~alike]
+        if len(group) > 1:
+            across = 1j * heading[group].mean() / abs(heading[group].mean())
+            points[group] = points[group].mean() + across * gap * (np.arange(len(group)) - (len(group) - 1) / 2)
+
+
+def _has_way_back(problem: Problem) -> NDArray[np.bool_]:
+    links = list(zip(problem.outcome_state.tolist(), problem.successor.tolist(), strict=True))
+    known = set(links)
+    return problem.mean_by_pair(np.array([a != b and (b, a) in known for a, b in links], float)) > 0
+
+
+def _pushed_apart(points: Points, widths: NDArray[np.float64], states: Points, height: float) -> Points:
+    half_widths = np.concatenate([widths / 2, np.full(len(states), 1.3 * height)]) + 4
+    half_heights = np.concatenate([np.full(len(points), height / 2), np.full(len(states), 1.3 * height)]) + 4
+    count = len(points)
+    for _ in range(_ROUNDS):
+        apart = points[:, None] - np.concatenate([points, states])[None, :]
+        overlap_x = half_widths[:count, None] + half_widths - np.abs(apart.real)
+        overlap_y = half_heights[:count, None] + half_heights - np.abs(apart.imag)
+        touching = (overlap_x > 0) & (overlap_y > 0) & ~np.eye(*apart.shape, dtype=bool)
+        if not touching.any():
+            break
+        side = np.where(apart.imag == 0, np.tri(*apart.shape) - 0.5, apart.imag)
+        push = np.where(overlap_x < overlap_y, np.sign(apart.real) * overlap_x, 1j * np.sign(side) * overlap_y)
+        points = points + (0.35 * push * touching).sum(axis=1)
+    return points

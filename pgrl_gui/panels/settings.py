@@ -1,0 +1,110 @@
+"""The side panel: the problem, the algorithm and their settings."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
+
+from pgrl_core.files.problem_file import built_in_problems, load_problem
+from pgrl_core.learners import ALGORITHMS
+from pgrl_core.problems.mdp import Problem
+from pgrl_core.settings import PARAMETERS, Settings
+from pgrl_core.timeline.session import Session
+from pgrl_gui.panels.legend import Legend
+from pgrl_gui.panels.parameter_row import ParameterRow
+from pgrl_gui.stage import Stage
+
+WIDTH = 244
+
+
+class SettingsPanel(QScrollArea):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(widgetResizable=True)
+        self.stage = stage
+        self._problems = [load_problem(name) for name in built_in_problems()]
+        self._shown: tuple[Problem, Settings, int] | None = None
+        self.problem_box = QComboBox(accessibleName="Problem", maxVisibleItems=20)
+        self.problem_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.problem_box.addItems([problem.title for problem in self._problems])
+        self.algorithm_box = QComboBox(accessibleName="Algorithm")
+        for name, algorithm in ALGORITHMS.items():
+            self.algorithm_box.addItem(algorithm.title, name)
+        self.description, self.summary = _aside(), _aside()
+        self.rows = {name: ParameterRow(parameter) for name, parameter in PARAMETERS.items()}
+        self.fold = QToolButton(objectName="fold", checkable=True)
+        self.legend = Legend(stage)
+
+        self.setWidget(body := QFrame(objectName="card"))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFixedWidth(WIDTH)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        layout = QVBoxLayout(body)
+        layout.setContentsMargins(12, 8, 12, 8)
+        layout.setSpacing(5)
+        groups: list[list[QWidget]] = [
+            [QLabel("Problem", objectName="heading"), self.problem_box, self.description],
+            [QLabel("Algorithm", objectName="heading"), self.algorithm_box, self.summary],
+            [*(row for row in self.rows.values() if row.parameter.main), self.fold],
+            [row for row in self.rows.values() if not row.parameter.main],
+        ]
+        for group in groups:
+            for widget in group:
+                layout.addWidget(widget)
+            layout.addSpacing(3)
+        layout.addStretch()
+        layout.addWidget(self.legend)
+
+        self.problem_box.activated.connect(self._problem_chosen)
+        self.algorithm_box.activated.connect(self._algorithm_chosen)
+        self.fold.toggled.connect(self._show_rows)
+        for row in self.rows.values():
+            row.edited.connect(self._edited)
+
+    def refresh(self) -> None:
+        """Shows what the run really uses, once the worker has answered all that was sent."""
+        stage = self.stage
+        problem, settings = stage.problem, stage.snapshot.settings
+        if not stage.caught_up or self._shown == (problem, settings, stage.worker.sent):
+            return
+        self._shown = problem, settings, stage.worker.sent
+        self.problem_box.setCurrentIndex(self._index_of(problem))
+        self.description.setText(problem.description)
+        self.algorithm_box.setCurrentIndex(self.algorithm_box.findData(settings.algorithm))
+        self.summary.setText(ALGORITHMS[settings.algorithm].summary)
+        for name, row in self.rows.items():
+            row.show_value(getattr(settings, name))
+        self._show_rows()
+        self.legend.update()
+
+    def _index_of(self, problem: Problem) -> int:
+        """A file that was opened joins the list."""
+        for index, known in enumerate(self._problems):
+            if known.source == problem.source:
+                self._problems[index] = problem
+                self.problem_box.setItemText(index, problem.title)
+                return index
+        self._problems.append(problem)
+        self.problem_box.addItem(problem.title)
+        return len(self._problems) - 1
+
+    def _show_rows(self) -> None:
+        used = ALGORITHMS[self.stage.snapshot.settings.algorithm].parameters
+        self.fold.setText("− Fewer settings" if self.fold.isChecked() else "+ More settings")
+        for row in self.rows.values():
+            row.setVisible(row.parameter in used and (row.parameter.main or self.fold.isChecked()))
+
+    def _problem_chosen(self, index: int) -> None:
+        if self._problems[index] is not self.stage.problem:
+            self.stage.send(Session.choose_problem, self._problems[index])
+
+    def _algorithm_chosen(self, index: int) -> None:
+        if (name := self.algorithm_box.itemData(index)) != self.stage.snapshot.settings.algorithm:
+            self.stage.send(Session.choose_algorithm, name)
+
+    def _edited(self, name: str, typed: object) -> None:
+        self.stage.send(Session.change, {name: typed})
+
+
+def _aside() -> QLabel:
+    label = QLabel(objectName="aside", wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    label.setMinimumWidth(1)
+    return label

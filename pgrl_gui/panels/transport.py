@@ -1,0 +1,78 @@
+"""The bar that moves the run: buttons, speed, place and timeline."""
+
+import math
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSlider, QToolButton
+
+from pgrl_core.timeline.session import DEFAULT_SPEED, SPEEDS, Session
+from pgrl_gui.drawing.icons import icon
+from pgrl_gui.layouts import LAYOUTS
+from pgrl_gui.panels.scrubber import Scrubber
+from pgrl_gui.stage import Stage
+
+_BUTTONS = ("rewind", "previous episode", "step back", "play", "step", "next episode", "next change", "restart")
+
+
+class Transport(QFrame):
+    def __init__(self, stage: Stage, actions: Mapping[str, QAction]) -> None:
+        super().__init__(objectName="transport")
+        self.stage = stage
+        self._actions = actions
+        self._icons_for: object = None
+        self.buttons = {name: self._button(name) for name in (*_BUTTONS, *LAYOUTS)}
+        self.buttons["play"].setObjectName("play")
+        self.speed = QSlider(Qt.Orientation.Horizontal, maximum=len(SPEEDS) - 1, pageStep=1, accessibleName="Speed")
+        self.speed.setToolTip("The speed of playing (+ and −)")
+        self.speed.setFixedWidth(96)
+        self.speed.setValue(SPEEDS.index(DEFAULT_SPEED))
+        self.speed_label = QLabel(_speed_name(DEFAULT_SPEED), objectName="aside")
+        self.speed_label.setFixedWidth(84)
+        self.speed.valueChanged.connect(self._speed_moved)
+        self.place = QLabel(objectName="heading", alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.place.setFixedSize(215, 28)
+        self.scrubber = Scrubber(stage)
+
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 3, 8, 5)
+        layout.setSpacing(2)
+        for name in _BUTTONS:
+            layout.addWidget(self.buttons[name])
+        for widget in (self.speed, self.speed_label, self.place, self.scrubber):
+            layout.addSpacing(6)
+            layout.addWidget(widget)
+        layout.addSpacing(8)
+        for name in LAYOUTS:
+            layout.addWidget(self.buttons[name])
+
+    def change_speed(self, notches: int) -> None:
+        self.speed.setValue(self.speed.value() + notches)
+
+    def refresh(self) -> None:
+        snapshot, theme = self.stage.snapshot, self.stage.theme
+        if self._icons_for != (key := (theme.name, snapshot.running)):
+            self._icons_for = key
+            for name in _BUTTONS:
+                self._actions[name].setIcon(icon(name, theme.text))
+            self._actions["play"].setIcon(icon("pause" if snapshot.running else "play", theme.accent))
+        self.place.setText(f"Episode {snapshot.moment.episode:,}, t = {snapshot.moment.t:,}")
+        self.scrubber.update()
+
+    def _button(self, name: str) -> QToolButton:
+        button = QToolButton(iconSize=QSize(20, 20))
+        button.setDefaultAction(self._actions[name])
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return button
+
+    def _speed_moved(self, index: int) -> None:
+        self.speed_label.setText(_speed_name(SPEEDS[index]))
+        self.stage.send(Session.set_speed, SPEEDS[index])
+
+
+def _speed_name(speed: float) -> str:
+    if math.isinf(speed):
+        return "flat out"
+    count = f"{speed / 1e6:g}M" if speed >= 1e6 else f"{speed / 1e3:g}k" if speed >= 1e3 else f"{speed:g}"
+    return f"{count} step{'s' * (speed != 1)}/s"

@@ -1,0 +1,114 @@
+"""What all views share: the moment on show, the theme, and what is pointed at and selected."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pgrl_core.analysis.analyst import Analyst
+from pgrl_core.problems.mdp import Problem
+from pgrl_core.timeline.arithmetic import Target
+from pgrl_core.timeline.moment import Moment
+from pgrl_core.timeline.session import Snapshot
+from pgrl_gui.theme import Theme
+from pgrl_gui.worker import Published, Worker
+
+_READABLE_SPEED = 15  # steps a second
+_ARROWS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
+
+
+class Stage:
+    def __init__(self, worker: Worker, theme: Theme) -> None:
+        self.started = False
+        self._handled = 0
+        self.worker = worker
+        self.analyst = Analyst()
+        self.snapshot: Snapshot = worker.published.snapshot
+        self.theme = theme
+        self.scale = 1.0
+        self.hover: Target | None = None
+        self._selected: Target | None = None
+
+    @property
+    def moment(self) -> Moment:
+        return self.snapshot.moment
+
+    @property
+    def problem(self) -> Problem:
+        return self.snapshot.moment.problem
+
+    @property
+    def caught_up(self) -> bool:
+        """Whether the snapshot answers every command that was sent."""
+        return self._handled == self.worker.sent
+
+    @property
+    def hurried(self) -> bool:
+        """Whether the run goes too fast to read its steps."""
+        return self.snapshot.running and (not self.snapshot.playing or self.snapshot.speed > _READABLE_SPEED)
+
+    @property
+    def selected_state(self) -> int:
+        chosen = self._selected
+        return self.problem.likeliest_start if chosen is None or chosen.state is None else chosen.state
+
+    @property
+    def selected_pair(self) -> int:
+        """The one that was clicked, or else the likeliest of the selected state."""
+        if self._selected and self._selected.pair is not None:
+            return self._selected.pair
+        return max(self.problem.pairs_of(self.selected_state), key=self.moment.policy.__getitem__)
+
+    def send(self, function: Callable[..., object], *arguments: Any) -> None:
+        self.worker.send(function, *arguments)
+
+    def start(self) -> None:
+        self.started = True
+        self.worker.start()
+        self.analyst.start()
+
+    def close(self) -> None:
+        self.worker.close()
+        self.analyst.close()
+
+    def show(self, published: Published) -> None:
+        snapshot, self._handled = published.snapshot, published.handled
+        self.analyst.gentle = snapshot.running
+        if snapshot.moment.problem is not self.problem:
+            self._selected = self.hover = None
+        elif self.hover and self.hover.step is not None and snapshot.moment is not self.moment:
+            self.hover = None
+        self.snapshot = snapshot
+
+    def point_at(self, target: Target | None) -> None:
+        self.hover = target and self._completed(target)
+
+    def select(self, target: Target) -> None:
+        target = self._completed(target)
+        if target.state is not None and not self.problem.terminal[target.state]:
+            self._selected = target
+
+    def select_neighbour(self, offset: int) -> None:
+        states = self.problem.live_states.tolist()
+        self.select(Target(states[(states.index(self.selected_state) + offset) % len(states)]))
+
+    def is_lit(self, target: Target) -> bool:
+        """Whether this stands for what is pointed at, judged by the most exact thing that both name."""
+        if (hover := self.hover) is None:
+            return False
+        if target.step is not None and hover.step is not None:
+            return target.step == hover.step
+        if target.pair is not None or hover.pair is not None:
+            return target.pair == hover.pair
+        return target.state is not None and target.state == hover.state
+
+    def short_action(self, pair: int) -> str:
+        name = self.problem.action_name(pair)
+        return _ARROWS[name] if self.problem.grid else name
+
+    def size(self, pixels: float) -> int:
+        return round(pixels * self.scale)
+
+    def _completed(self, target: Target) -> Target:
+        state, pair, step = target
+        if step is not None and pair is None and step < self.moment.chosen:
+            pair = int(self.moment.tape.pairs[step])
+        return Target(state if pair is None else int(self.problem.pair_state[pair]), pair, step)

@@ -1,0 +1,53 @@
+"""Every view, by the name that layouts and the View menu use."""
+
+from collections.abc import Callable
+
+from pgrl_core.analysis import charts
+from pgrl_core.analysis.chart import Chart
+from pgrl_gui.stage import Stage
+from pgrl_gui.views.chart import ChartView
+from pgrl_gui.views.episode import EpisodeView
+from pgrl_gui.views.policy import PolicyView
+from pgrl_gui.views.table import TableView
+from pgrl_gui.views.update import UpdateView
+from pgrl_gui.views.view import Canvas
+from pgrl_gui.views.world import WorldView
+
+View = Canvas | ChartView
+
+
+def _policy_over_time(stage: Stage) -> View:
+    return ChartView(
+        stage,
+        lambda: f"Policy in state {stage.problem.states[stage.selected_state]}",
+        lambda: charts.policy_chart(stage.snapshot, stage.analyst, stage.selected_state),
+    )
+
+
+def _variance(stage: Stage) -> View:
+    def title() -> str:
+        return "Gradient variance" if stage.moment.algorithm.learns_policy else "Bias and variance of the target"
+
+    def make() -> Chart:
+        if stage.moment.algorithm.learns_policy:
+            return charts.variance_chart(stage.snapshot, stage.analyst)
+        return charts.target_chart(stage.snapshot, stage.analyst, stage.selected_pair)
+
+    return ChartView(stage, title, make)
+
+
+VIEWS: dict[str, Callable[[Stage], View]] = {
+    "World": WorldView,
+    "Table": TableView,
+    "Episode": EpisodeView,
+    "Update": UpdateView,
+    "Policy now": PolicyView,
+    "Policy over time": _policy_over_time,
+    "Return": lambda stage: ChartView(
+        stage, lambda: "Return", lambda: charts.return_chart(stage.snapshot, stage.analyst)
+    ),
+    "Error": lambda stage: ChartView(
+        stage, lambda: "Error against the exact answer", lambda: charts.error_chart(stage.snapshot, stage.analyst)
+    ),
+    "Variance": _variance,
+}

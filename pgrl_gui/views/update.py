@@ -1,0 +1,30 @@
+"""The latest update as arithmetic."""
+
+from PySide6.QtGui import QPainter
+
+from pgrl_gui.stage import Stage
+from pgrl_gui.views.policy_update import PolicyUpdateSheet
+from pgrl_gui.views.value_update import ValueUpdateSheet
+from pgrl_gui.views.view import Canvas
+
+
+class UpdateView(Canvas):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self._for_values, self._for_policy = ValueUpdateSheet(self), PolicyUpdateSheet(self)
+
+    @property
+    def sheet(self) -> ValueUpdateSheet | PolicyUpdateSheet:
+        return self._for_policy if self.stage.moment.algorithm.learns_policy else self._for_values
+
+    def title(self) -> str:
+        moment = self.stage.moment
+        if moment.update is None:
+            return "Next update"
+        return f"Update · τ = {moment.value_update.tau:,}" if moment.value_update else "Update"
+
+    def arrange(self) -> None:
+        self.sheet.arrange()
+
+    def paint(self, painter: QPainter) -> None:
+        self.sheet.paint(painter)

@@ -1,0 +1,133 @@
+"""The problem as a map, with the policy, the agent, its trail and the latest update."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+
+from pgrl_core.numerals import show_number
+from pgrl_core.timeline.arithmetic import Role, Target
+from pgrl_gui.drawing.shapes import EXPLORED_SIGN, blank_pixmap, box, draw_rounded, pen, smooth_painter
+from pgrl_gui.drawing.text import draw_label, draw_text, text_width
+from pgrl_gui.maps.graph_map import GraphMap
+from pgrl_gui.maps.grid_map import GridMap
+from pgrl_gui.maps.map import Map
+from pgrl_gui.stage import Stage
+from pgrl_gui.views.view import Canvas
+
+_TRAIL = 24  # steps
+_MOST_MARKED = 12  # rewards or pairs of one role
+
+
+class WorldView(Canvas):
+    map: Map
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self._fitted_for: object = None
+        self._background = self._nodes = QPixmap()
+
+    def title(self) -> str:
+        return f"World · {self.stage.problem.title}"
+
+    def arrange(self) -> None:
+        stage, grid = self.stage, self.stage.problem.grid
+        key = (stage.problem, self.viewport().size(), stage.scale, stage.theme.name, self.devicePixelRatioF())
+        if self._fitted_for != key:
+            self._fitted_for = key
+            self.map = GridMap(stage, grid, self.area) if grid else GraphMap(stage, self.area)
+            self._background = self._layer(self.map.paint_background)
+            self._nodes = self._layer(self.map.paint_nodes) if isinstance(self.map, GraphMap) else QPixmap()
+
+    def paint(self, painter: QPainter) -> None:
+        stage, moment = self.stage, self.stage.moment
+        painter.drawPixmap(0, 0, self._background)
+        self.map.paint_policy(painter, moment.policy)
+        self._paint_trail(painter)
+        if not self._nodes.isNull():
+            painter.drawPixmap(0, 0, self._nodes)
+        selected = self.map.state_rect(stage.selected_state)
+        draw_rounded(
+            painter,
+            selected.adjusted(-1, -1, 1, 1) if stage.problem.grid else selected.adjusted(-5, -5, 5, 5),
+            6,
+            None,
+            stage.theme.tint(stage.theme.accent, 0.6),
+        )
+        self._mark_pairs(painter)
+        if moment.state is not None:
+            self.map.paint_agent(painter, moment.state)
+        self._mark_rewards(painter)
+        self._mark_exploration(painter)
+
+    def target_at(self, point: QPointF) -> Target | None:
+        return super().target_at(point) or self.map.target_at(point)
+
+    def lit_rects(self) -> list[QRectF]:
+        state, pair, _ = self.stage.hover or Target()
+        own = [self.map.pair_rect(pair)] if pair is not None else [] if state is None else [self.map.state_rect(state)]
+        return own + [
+            shape.rect for shape in self.shapes if shape.role is Role.REWARD and self.stage.is_lit(shape.target)
+        ]
+
+    def _layer(self, paint: Callable[[QPainter], None]) -> QPixmap:
+        pixmap = blank_pixmap(self.area.width(), self.area.height(), self.devicePixelRatioF())
+        with smooth_painter(pixmap) as painter:
+            paint(painter)
+        return pixmap
+
+    def _paint_trail(self, painter: QPainter) -> None:
+        moment, theme = self.stage.moment, self.stage.theme
+        latest = {int(moment.tape.outcomes[t]): t for t in range(max(0, moment.t - _TRAIL), moment.t)}
+        for outcome, t in sorted(latest.items(), key=lambda item: item[1]):
+            explored = moment.tape.explored[t]
+            strength = round(0.85 - 0.65 * (moment.t - 1 - t) / _TRAIL, 2)
+            ink = theme.tint(theme.explored if explored else theme.accent, strength)
+            style = Qt.PenStyle.DashLine if explored else Qt.PenStyle.SolidLine
+            painter.strokePath(self.map.step_path(outcome), pen(ink, self.map.line_width, style))
+
+    def _mark_pairs(self, painter: QPainter) -> None:
+        moment = self.stage.moment
+
+        def latest_pairs(steps: range) -> list[int]:
+            return np.unique(moment.tape.pairs[steps.start : steps.stop][-_MOST_MARKED:]).tolist()
+
+        updated = latest_pairs(moment.just_updated)
+        for role, pairs in (
+            (Role.PENDING, latest_pairs(moment.pending)),
+            (Role.BOOTSTRAP, list(moment.bootstrap_weights)[:_MOST_MARKED]),
+            (Role.UPDATED, updated),
+        ):
+            for pair in pairs:
+                rect = self.map.pair_rect(pair)
+                reach = rect.height() * (0.5 if pair in updated else 0.15) * (role is Role.BOOTSTRAP)
+                target = Target(int(moment.problem.pair_state[pair]), pair)
+                self.mark(painter, rect.adjusted(-reach, 0, reach, 0), role, target)
+                draw_text(painter, rect, self.map.pair_label(pair), self.map.text_size, self.stage.theme.text)
+
+    def _mark_rewards(self, painter: QPainter) -> None:
+        """Those of the update; without one, the latest reward in plain text."""
+        moment, size = self.stage.moment, self.map.text_size - 1
+        steps_at: defaultdict[tuple[float, float], list[int]] = defaultdict(list)
+        for t in moment.window[:_MOST_MARKED] or range(moment.t)[-1:]:
+            point = self.map.reward_point(int(moment.tape.outcomes[t]))
+            steps_at[point.x(), point.y()].append(t)
+        for (x, y), steps in steps_at.items():
+            rewards = [show_number(moment.tape.rewards[t + 1], 3, signed=True) for t in steps]
+            same = len(set(rewards)) == 1 and len(steps) > 1
+            label = f"{len(steps)} × {rewards[0]}" if same else ", ".join(rewards[:3]) + ", …" * (len(steps) > 3)
+            rect = box(QPointF(x, y), text_width(label, size) + 0.8 * size, 1.35 * size)
+            if moment.update:
+                self.mark(painter, rect, Role.REWARD, Target(step=steps[-1]))
+            else:
+                draw_rounded(painter, rect, 3, self.stage.theme.panel)
+            draw_label(painter, rect.center(), label, size, self.stage.theme.text)
+
+    def _mark_exploration(self, painter: QPainter) -> None:
+        moment = self.stage.moment
+        for t in range(max(0, moment.chosen - _TRAIL), moment.chosen):
+            if moment.tape.explored[t]:
+                corner = self.map.pair_rect(int(moment.tape.pairs[t])).topLeft()
+                draw_label(painter, corner, EXPLORED_SIGN, self.map.text_size + 1, self.stage.theme.explored)

@@ -1,0 +1,157 @@
+"""The main window. Once a frame it takes the worker's latest snapshot and hands it to the panels and views."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QIcon
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QLineEdit, QMainWindow, QVBoxLayout, QWidget
+
+from pgrl_core.numerals import count_of
+from pgrl_core.resources import asset_path
+from pgrl_core.timeline.session import Session
+from pgrl_gui import dialogs, preferences
+from pgrl_gui.actions import create_actions
+from pgrl_gui.board import Board
+from pgrl_gui.layouts import LAYOUTS
+from pgrl_gui.panels.banner import Banner
+from pgrl_gui.panels.settings import SettingsPanel
+from pgrl_gui.panels.transport import Transport
+from pgrl_gui.stage import Stage
+from pgrl_gui.theme import DARK, LIGHT, Theme, apply_palette, style_sheet
+from pgrl_gui.worker import Published, Worker
+
+FRAME_MILLISECONDS = 16
+_LARGE_SCREEN = (1700, 900)
+_PRESENTING_SCALE = 1.4
+
+
+class Window(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        theme = preferences.load_theme()
+        apply_palette(theme)
+        self.presenting = False
+        self.stage = stage = Stage(Worker(session), theme)
+        self.board = Board(stage)
+        self.commands = create_actions(self)
+        self.transport = Transport(stage, self.commands)
+        self.settings = SettingsPanel(stage)
+        self.banner = Banner(stage)
+        self.status = QLabel()
+        self._shown: Published | None = None
+        self._state_before_presenting = Qt.WindowState.WindowNoState
+        self._assemble()
+        self.use_theme(theme)
+
+        screen = self.screen().availableGeometry()
+        self.resize(min(screen.width(), 2200), min(screen.height(), 1300))
+        large = screen.width() >= _LARGE_SCREEN[0] and screen.height() >= _LARGE_SCREEN[1]
+        self.use_layout("Overview" if large else "Step")
+        self.board.setFocus()
+        self.timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=FRAME_MILLISECONDS)
+        self.timer.timeout.connect(self.frame)
+        self.timer.start()
+        self._refresh_panels()
+
+    def frame(self) -> None:
+        stage = self.stage
+        if not stage.started and any(dock.drawn_at for dock in self.board.docks.values()):
+            stage.start()  # after the first picture, which loading the compiler and the solver would delay
+        if stage.worker.published is not self._shown:
+            self._refresh_panels()
+        self.transport.scrubber.flush()
+        self.board.refresh()
+
+    def use_layout(self, name: str) -> None:
+        self.board.use_layout(name)
+        for each in LAYOUTS:
+            self.commands[each].setChecked(each == name)
+
+    def use_theme(self, theme: Theme) -> None:
+        self.stage.theme = theme
+        apply_palette(theme)
+        self.setStyleSheet(style_sheet(theme))
+        self.commands["dark"].setChecked(theme is DARK)
+        self._shown = None
+
+    def switch_theme(self) -> None:
+        self.use_theme(LIGHT if self.stage.theme is DARK else DARK)
+        preferences.save_theme(self.stage.theme)
+
+    def present(self, on: bool) -> None:
+        """The whole screen, larger type and no settings."""
+        if on:
+            self._state_before_presenting = self.windowState()
+        self.presenting = on
+        self.commands["present"].setChecked(on)
+        self.stage.scale = _PRESENTING_SCALE if on else 1.0
+        for widget in (self.settings, self.menuBar(), self.statusBar()):
+            widget.setVisible(not on)
+        if on and self.board.layout_name == "Overview":
+            self.use_layout("Step")
+        self.setWindowState(Qt.WindowState.WindowFullScreen if on else self._state_before_presenting)
+
+    def escape(self) -> None:
+        if isinstance(field := QApplication.focusWidget(), QLineEdit):
+            field.setModified(False)
+            self.board.setFocus()
+            self.stage.send(Session.do_nothing)  # its answer puts the real value back
+        elif self.presenting:
+            self.present(False)
+
+    def open_file(self, path: str) -> None:
+        self.stage.send(Session.open_file, path)
+
+    def ask_for_file(self) -> None:
+        dialogs.ask_for_file(self, self.open_file)
+
+    def ask_for_episode(self) -> None:
+        dialogs.ask_for_text(self, "Go to episode", "Go to the end of episode:", self._go_to)
+
+    def show_keys(self) -> None:
+        dialogs.show_keys(self)
+
+    def show_about(self) -> None:
+        dialogs.show_about(self)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.timer.stop()
+        self.hide()
+        self.stage.close()
+        super().closeEvent(event)
+
+    def _go_to(self, typed: str) -> None:
+        self.stage.send(Session.go_to_episode, typed)
+
+    def _assemble(self) -> None:
+        self.setWindowIcon(QIcon(str(asset_path("icons/pgrl.svg"))))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.statusBar().addWidget(self.status, 1)
+        self.statusBar().setSizeGripEnabled(False)
+        self.setCentralWidget(centre := QWidget())
+        whole, below, right = QVBoxLayout(centre), QHBoxLayout(), QVBoxLayout()
+        whole.setContentsMargins(0, 0, 0, 0)
+        below.setContentsMargins(6, 0, 6, 0)
+        for layout in (whole, below, right):
+            layout.setSpacing(6)
+        whole.addWidget(self.transport)
+        whole.addLayout(below, 1)
+        below.addWidget(self.settings)
+        below.addLayout(right, 1)
+        right.addWidget(self.banner)
+        right.addWidget(self.board, 1)
+
+    def _refresh_panels(self) -> None:
+        self._shown = published = self.stage.worker.published
+        snapshot, moment = published.snapshot, published.snapshot.moment
+        self.stage.show(published)
+        self.transport.refresh()
+        self.settings.refresh()
+        self.banner.refresh(published.error)
+        self.commands["undo"].setEnabled(snapshot.can_undo)
+        self.commands["redo"].setEnabled(snapshot.can_redo)
+        self.setWindowTitle(f"PGRL · {moment.problem.title} · {moment.algorithm.title}")
+        facts = [count_of(moment.steps, "step"), f"{count_of(moment.finished_episodes, 'episode')} finished"]
+        if moment.cut_offs:
+            facts.append(f"{moment.cut_offs:,} cut off at the step limit of {moment.settings.step_limit:,}")
+        if not snapshot.compiled:
+            facts.append("compiling the learner; until then the top speeds are slower")
+        self.status.setText(" · ".join(facts))
