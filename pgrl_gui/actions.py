@@ -74,7 +74,8 @@ def create_actions(window: "Window") -> dict[str, QAction]:
     menus = {title: window.menuBar().addMenu(title) for title in dict.fromkeys(a.menu for a in ACTIONS if a.menu)}
     created = {}
     for action in ACTIONS:
-        created[action.name] = made = QAction(action.text, window, checkable=action.checkable)
+        created[action.name] = made = QAction(action.text, window)
+        made.setCheckable(action.checkable)
         made.setShortcuts([QKeySequence(key) for key in action.keys])
         made.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         made.setIconVisibleInMenu(False)

@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Hashable
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QLabel, QMainWindow, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QMainWindow, QSizePolicy, QToolButton
 
 from pgrl_gui.layouts import LAYOUTS
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.catalogue import VIEWS, View
+from pgrl_gui.widgets import having, heading
 
 _LAZY_INTERVAL = 0.1  # seconds between redraws of a chart while the run goes on
 
@@ -23,11 +25,11 @@ class ViewDock(QDockWidget):
         self.setObjectName(name)
         self.setWidget(view)
         view.setAccessibleName(name)
-        bar = QFrame(objectName="title")
-        self.heading = QLabel(objectName="heading", textFormat=Qt.TextFormat.PlainText)
+        bar = having(QFrame(), objectName="title")
+        self.heading = heading()
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.heading.setMinimumWidth(56)
-        close = QToolButton(objectName="close", text="×", toolTip="Close this view; the View menu brings it back")
+        close = having(QToolButton(), objectName="close", text="×", toolTip="Close; the View menu brings it back")
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.clicked.connect(self.close)
         layout = QHBoxLayout(bar)
@@ -67,7 +69,7 @@ class Board(QMainWindow):
         for first, *_ in rows:
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, first, Qt.Orientation.Vertical)
         for row in rows:
-            for before, dock in zip(row, row[1:], strict=False):
+            for before, dock in pairwise(row):
                 self.splitDockWidget(before, dock, Qt.Orientation.Horizontal)
         for dock in self.docks.values():
             shown = any(dock in row for row in rows)

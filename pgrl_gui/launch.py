@@ -51,7 +51,9 @@ def create_application() -> "QApplication":
     application.setStyle("Fusion")
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.disable()  # a collection on another thread could destroy a Qt object there
-    QTimer(application, interval=500, timeout=_collect_garbage).start()  # type: ignore[call-overload]
+    collector = QTimer(application, interval=500)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
     return application
 
 

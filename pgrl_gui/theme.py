@@ -95,6 +95,7 @@ def style_sheet(theme: Theme) -> str:
     colours |= {
         "soft-accent": theme.tint(theme.accent),
         "soft-warning": theme.tint(theme.warning),
+        "family": font(TEXT_SIZE).family(),
         "chevron": asset_path("icons/chevron.svg").as_posix(),
     }
     for name, colour in colours.items():

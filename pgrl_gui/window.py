@@ -28,11 +28,12 @@ class Window(QMainWindow):
         super().__init__()
         theme = preferences.load_theme()
         apply_palette(theme)
-        self.presenting = False
-        self.stage = stage = Stage(Worker(session), theme)
+        self.presenting: bool = False
+        stage = Stage(Worker(session), theme)
+        self.stage: Stage = stage
         self.board = Board(stage)
         self.commands = create_actions(self)
-        self.transport = Transport(stage, self.commands)
+        self.transport: Transport = Transport(stage, self.commands)
         self.settings = SettingsPanel(stage)
         self.banner = Banner(stage)
         self.status = QLabel()

@@ -20,7 +20,7 @@ from pgrl_core.timeline.moment import Moment
 if TYPE_CHECKING:
     from pgrl_core.exact.gradient import GradientAnalysis
 
-SAMPLED_EPISODES = 300
+FEW_EPISODES, MANY_EPISODES = 200, 4_000  # are sampled, as episodes are long or short
 MAX_EXACT_SIZE = 20_000_000  # states × features
 _LONGEST_EPISODE, _MOST_TICKS, _SLICE_TICKS = 500_000, 30_000_000, 200_000
 _NEGLIGIBLE = 1e-9  # a discount below which the rest of an episode does not matter
@@ -52,7 +52,7 @@ def variance_now(problem: Problem, moment: Moment, settings: Settings, estimator
     return exact_variance(mark, estimator)
 
 
-def sampled_variance(mark: Mark, estimator: Estimator, episodes: int = SAMPLED_EPISODES) -> float:
+def sampled_variance(mark: Mark, estimator: Estimator, episodes: int = FEW_EPISODES) -> float:
     """From fresh episodes of the learner's own code, with θ held fixed."""
     gamma = mark.settings.gamma
     fades = estimator.name != "total-return" and gamma**_LONGEST_EPISODE < _NEGLIGIBLE
@@ -67,6 +67,9 @@ def sampled_variance(mark: Mark, estimator: Estimator, episodes: int = SAMPLED_E
         machine.drive(_SLICE_TICKS)
         if machine.reg.tick > _MOST_TICKS or (machine.reg.cut_offs and not fades):
             raise UndefinedError("not sampled, because the episodes are too long")
+        if episodes == machine.reg.episodes == FEW_EPISODES and machine.reg.tick < _SLICE_TICKS:
+            machine.reg.stop_episode = episodes = MANY_EPISODES
+            machine.reg.halt = RUNNING
     total, squares = machine.work.gradient_sum[:-1], machine.work.gradient_sum[-1]
     return max(0.0, float(squares - total @ total / episodes) / (episodes - 1))
 

@@ -16,7 +16,7 @@ def state_points(problem: Problem, width: float, height: float) -> Points:
     """Around 0, stretched to fill the room: the file's positions, or else layers by distance from the start."""
     given = problem.positions
     points = _layered(problem, width / max(height, 1)) if given is None else given[:, 0] + 1j * given[:, 1]
-    return _spread(points.real) * width + 1j * _spread(points.imag) * height
+    return np.asarray(_spread(points.real) * width + 1j * _spread(points.imag) * height, complex)
 
 
 def action_points(problem: Problem, states: Points, reach: float, widths: list[float], height: float) -> Points:
@@ -32,8 +32,8 @@ def action_points(problem: Problem, states: Points, reach: float, widths: list[f
     distance = np.clip(0.42 * length, 0.75 * reach, 1.6 * reach)
     points = home + heading * distance
     free = problem.action_counts[problem.pair_state] > 1
-    for state in np.flatnonzero(problem.action_counts > 1):
-        _fan_out(points, heading, np.array(problem.pairs_of(state)), max(2.1 * height, 0.42 * reach))
+    for state in np.flatnonzero(problem.action_counts > 1).tolist():
+        _fan_out(points, heading, np.arange(*problem.first_pair[state : state + 2]), max(2.1 * height, 0.42 * reach))
     points += 1j * heading * 0.22 * reach * _has_way_back(problem)
     points = np.where(free, points, home)
     size = np.array(widths)[free]
@@ -100,7 +100,7 @@ def _pushed_apart(points: Points, widths: NDArray[np.float64], states: Points, h
         apart = points[:, None] - np.concatenate([points, states])[None, :]
         overlap_x = half_widths[:count, None] + half_widths - np.abs(apart.real)
         overlap_y = half_heights[:count, None] + half_heights - np.abs(apart.imag)
-        touching = (overlap_x > 0) & (overlap_y > 0) & ~np.eye(*apart.shape, dtype=bool)
+        touching = (overlap_x > 0) & (overlap_y > 0) & (np.eye(*apart.shape) == 0)
         if not touching.any():
             break
         side = np.where(apart.imag == 0, np.tri(*apart.shape) - 0.5, apart.imag)

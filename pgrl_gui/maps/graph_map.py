@@ -16,6 +16,7 @@ from pgrl_gui.stage import Stage
 
 _MOST_STATES, _MOST_PAIRS, _MOST_OUTCOMES = 120, 160, 400  # for drawing names, actions and arrows
 _MOST_LABELS = 45  # of arrows
+_LABEL_SHARES = (0.42, 0.52, 0.32, 0.62, 0.7, 0.24)  # in order of preference
 
 
 def _point(z: complex) -> QPointF:
@@ -52,6 +53,7 @@ class GraphMap:
             edge = np.array(widths) / 2 + 2
             x = np.clip(points.real, area.left() + edge, area.right() - edge)
             self._actions = x + 1j * np.clip(points.imag, area.top() + self.text_size, area.bottom() - self.text_size)
+        self._label_shares = self._spread_labels() if self._detailed and len(problem.successor) <= _MOST_LABELS else []
 
     def paint_background(self, painter: QPainter) -> None:
         problem, theme = self._problem, self._stage.theme
@@ -60,9 +62,6 @@ class GraphMap:
             painter.strokePath(path, pen(theme.faint, 1.2))
             tip, before = self._arrival(path, self.state_rect(problem.successor[outcome]))
             draw_arrowhead(painter, tip, cmath.phase(complex((tip - before).x(), (tip - before).y())), 8, theme.faint)
-        if self._detailed and len(problem.successor) <= _MOST_LABELS:
-            for outcome in range(len(problem.successor)):
-                self._paint_outcome_label(painter, outcome)
         if not self._named:
             for state in range(len(problem.states)):
                 painter.fillRect(self.state_rect(state), colour(theme.lit if problem.terminal[state] else theme.line))
@@ -76,6 +75,8 @@ class GraphMap:
 
     def paint_nodes(self, painter: QPainter) -> None:
         problem, theme = self._problem, self._stage.theme
+        for outcome in range(len(self._label_shares)):
+            self._paint_outcome_label(painter, outcome)
         for pair in np.flatnonzero(self._has_node).tolist():
             draw_rounded(painter, rect := self.pair_rect(pair), 4, theme.window)
             draw_text(painter, rect, problem.action_name(pair), self.text_size, theme.text)
@@ -118,7 +119,7 @@ class GraphMap:
     def reward_point(self, outcome: int) -> QPointF:
         pair, path = self._problem.outcome_pair[outcome], self._arrow(outcome)
         if self._has_node[pair]:
-            return path.pointAtPercent(0.4)
+            return path.pointAtPercent(self._label_shares[outcome] if self._label_shares else 0.4)
         middle = path.pointAtPercent(0.5)
         bulge = middle - (path.pointAtPercent(0) + path.pointAtPercent(1)) / 2
         return middle + bulge * (self.text_size / max(bulge.manhattanLength(), self.text_size / 2))
@@ -129,6 +130,19 @@ class GraphMap:
         if self._has_node[pair] and self.pair_rect(pair).contains(point):
             return Target(int(self._problem.pair_state[pair]), pair)
         return Target(state) if self.state_rect(state).contains(point) else None
+
+    def _spread_labels(self) -> list[float]:
+        """How far along its arrow each label sits: where it covers the fewest nodes and other labels."""
+        problem, size = self._problem, self.text_size
+        taken = [*map(self.state_rect, range(len(problem.states))), *map(self.pair_rect, range(problem.pair_count))]
+        shares = []
+        for outcome in range(len(problem.successor)):
+            path = self._arrow(outcome)
+            places = {share: box(path.pointAtPercent(share), 2.4 * size, 1.2 * size) for share in _LABEL_SHARES}
+            covered = {share: sum(map(rect.intersects, taken)) for share, rect in places.items()}
+            shares.append(best := min(covered, key=covered.__getitem__))
+            taken.append(places[best])
+        return shares
 
     def _node_width(self, name: str) -> float:
         return min(text_width(name, self.text_size, True), 7 * self.text_size) + 0.9 * self.text_size

@@ -47,8 +47,9 @@ class GridMap:
                     size = round(min(side / 3.2, self._stage.size(30)))
                     draw_text(painter, rect, label, size, theme.text, bold=True)
                 elif side >= 26 and letter == START:
-                    corner = QRectF(rect.x() + 4, rect.y() + 2, side, 1.2 * self.text_size)
-                    draw_text(painter, corner, "start" if side > 90 else "S", self.text_size - 1, theme.muted, LEFT)
+                    size = max(10, round(side / 8))
+                    corner = QRectF(rect.x() + 4, rect.y() + 2, side, 1.2 * size)
+                    draw_text(painter, corner, "start" if side > 80 else "S", size, theme.muted, LEFT)
         self._paint_margins(painter)
 
     def paint_policy(self, painter: QPainter, policy: Floats) -> None:

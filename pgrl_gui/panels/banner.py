@@ -17,7 +17,8 @@ _ENDINGS = {
 
 class Banner(QLabel):
     def __init__(self, stage: Stage) -> None:
-        super().__init__(objectName="banner", textFormat=Qt.TextFormat.PlainText)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName("banner")
         self.stage = stage
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QSlider
 from pgrl_core.numerals import show_number
 from pgrl_core.settings import Parameter, Value
 from pgrl_gui.drawing.text import tooltip
+from pgrl_gui.widgets import having
 
 _NUMBER = "a number"
 _APPLIES = {"now": "from now on", "next episode": "from the next episode", "restart": "by restarting the run"}
@@ -18,9 +19,9 @@ class ParameterRow(QWidget):
         super().__init__()
         self.parameter = parameter
         self.setToolTip(tooltip(f"{parameter.help}\nA change applies {_APPLIES[parameter.applies]}."))
-        self.field = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, accessibleName=parameter.label)
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=len(parameter.stops) - 1, pageStep=1)
-        self.choices = QComboBox(accessibleName=parameter.label)
+        self.field = having(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), accessibleName=parameter.label)
+        self.slider = having(QSlider(Qt.Orientation.Horizontal), maximum=len(parameter.stops) - 1, pageStep=1)
+        self.choices = having(QComboBox(), accessibleName=parameter.label)
         self.slider.setAccessibleName(parameter.label)
         for index, (name, meaning) in enumerate(parameter.choices.items()):
             self.choices.addItem(name)

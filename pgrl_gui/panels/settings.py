@@ -1,7 +1,7 @@
 """The side panel: the problem, the algorithm and their settings."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from pgrl_core.files.problem_file import built_in_problems, load_problem
 from pgrl_core.learners import ALGORITHMS
@@ -11,6 +11,7 @@ from pgrl_core.timeline.session import Session
 from pgrl_gui.panels.legend import Legend
 from pgrl_gui.panels.parameter_row import ParameterRow
 from pgrl_gui.stage import Stage
+from pgrl_gui.widgets import aside, having, heading
 
 WIDTH = 244
 
@@ -21,18 +22,18 @@ class SettingsPanel(QScrollArea):
         self.stage = stage
         self._problems = [load_problem(name) for name in built_in_problems()]
         self._shown: tuple[Problem, Settings, int] | None = None
-        self.problem_box = QComboBox(accessibleName="Problem", maxVisibleItems=20)
+        self.problem_box = having(QComboBox(), accessibleName="Problem", maxVisibleItems=20)
         self.problem_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.problem_box.addItems([problem.title for problem in self._problems])
-        self.algorithm_box = QComboBox(accessibleName="Algorithm")
+        self.algorithm_box = having(QComboBox(), accessibleName="Algorithm")
         for name, algorithm in ALGORITHMS.items():
             self.algorithm_box.addItem(algorithm.title, name)
-        self.description, self.summary = _aside(), _aside()
+        self.description, self.summary = aside(), aside()
         self.rows = {name: ParameterRow(parameter) for name, parameter in PARAMETERS.items()}
-        self.fold = QToolButton(objectName="fold", checkable=True)
+        self.fold = having(QToolButton(), objectName="fold", checkable=True)
         self.legend = Legend(stage)
 
-        self.setWidget(body := QFrame(objectName="card"))
+        self.setWidget(body := having(QFrame(), objectName="card"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFixedWidth(WIDTH)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -41,8 +42,8 @@ class SettingsPanel(QScrollArea):
         layout.setContentsMargins(12, 8, 12, 8)
         layout.setSpacing(5)
         groups: list[list[QWidget]] = [
-            [QLabel("Problem", objectName="heading"), self.problem_box, self.description],
-            [QLabel("Algorithm", objectName="heading"), self.algorithm_box, self.summary],
+            [heading("Problem"), self.problem_box, self.description],
+            [heading("Algorithm"), self.algorithm_box, self.summary],
             [*(row for row in self.rows.values() if row.parameter.main), self.fold],
             [row for row in self.rows.values() if not row.parameter.main],
         ]
@@ -102,9 +103,3 @@ class SettingsPanel(QScrollArea):
 
     def _edited(self, name: str, typed: object) -> None:
         self.stage.send(Session.change, {name: typed})
-
-
-def _aside() -> QLabel:
-    label = QLabel(objectName="aside", wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-    label.setMinimumWidth(1)
-    return label

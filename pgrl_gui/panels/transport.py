@@ -5,33 +5,37 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSlider, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSlider, QToolButton
 
 from pgrl_core.timeline.session import DEFAULT_SPEED, SPEEDS, Session
 from pgrl_gui.drawing.icons import icon
 from pgrl_gui.layouts import LAYOUTS
 from pgrl_gui.panels.scrubber import Scrubber
 from pgrl_gui.stage import Stage
+from pgrl_gui.widgets import aside, having, heading
 
 _BUTTONS = ("rewind", "previous episode", "step back", "play", "step", "next episode", "next change", "restart")
 
 
 class Transport(QFrame):
     def __init__(self, stage: Stage, actions: Mapping[str, QAction]) -> None:
-        super().__init__(objectName="transport")
+        super().__init__()
+        self.setObjectName("transport")
         self.stage = stage
         self._actions = actions
         self._icons_for: object = None
         self.buttons = {name: self._button(name) for name in (*_BUTTONS, *LAYOUTS)}
         self.buttons["play"].setObjectName("play")
-        self.speed = QSlider(Qt.Orientation.Horizontal, maximum=len(SPEEDS) - 1, pageStep=1, accessibleName="Speed")
+        self.speed = having(QSlider(Qt.Orientation.Horizontal), maximum=len(SPEEDS) - 1, pageStep=1)
+        self.speed.setAccessibleName("Speed")
         self.speed.setToolTip("The speed of playing (+ and −)")
         self.speed.setFixedWidth(96)
         self.speed.setValue(SPEEDS.index(DEFAULT_SPEED))
-        self.speed_label = QLabel(_speed_name(DEFAULT_SPEED), objectName="aside")
+        self.speed_label = aside(_speed_name(DEFAULT_SPEED))
         self.speed_label.setFixedWidth(84)
         self.speed.valueChanged.connect(self._speed_moved)
-        self.place = QLabel(objectName="heading", alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.place = heading()
+        self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.place.setFixedSize(215, 28)
         self.scrubber = Scrubber(stage)
 
@@ -61,7 +65,7 @@ class Transport(QFrame):
         self.scrubber.update()
 
     def _button(self, name: str) -> QToolButton:
-        button = QToolButton(iconSize=QSize(20, 20))
+        button = having(QToolButton(), iconSize=QSize(20, 20))
         button.setDefaultAction(self._actions[name])
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         return button

@@ -147,7 +147,8 @@ class ChartView(QWidget):
         if series.style in ("dots", "ghost"):
             item.setData(x[finite], y[finite])
         elif finite.sum() == 1:  # a line of one point would not show
-            item.setData(x[finite][0] + np.array([0, (x_axis.high - x_axis.low) / 40]), np.repeat(y[finite], 2))
+            stub = x[finite][0] + np.array([0, (x_axis.high - x_axis.low) / 40])
+            item.setData(stub, np.repeat(y[finite], 2), connect="all")
         else:
             item.setData(
                 x[finite], y[finite], connect=np.append(np.diff(np.flatnonzero(finite)) == 1, False)[: finite.sum()]

@@ -29,7 +29,8 @@ class ChartKey(QWidget):
 
     def show_chart(self, chart: Chart) -> None:
         size, room = self.stage.size(11), self.width() - 2 * _MARGIN
-        line, x, y, entries = round(1.45 * size), 0.0, 0, []
+        line, x, y = round(1.45 * size), 0.0, 0
+        entries: list[tuple[QRectF, str, str, str]] = []
         named = [(each.caption, each.style, ink_of(each, self.stage.theme)) for each in chart.series if each.name]
         if any(not each.name for each in chart.series):
             named.append(("sampled; lines are exact", "dots", self.stage.theme.muted))

@@ -43,7 +43,10 @@ class PolicyUpdateSheet:
         ]
         widths[_PAIR] = min(widths[_PAIR], 14 * size)
         left, room = _MARGIN - canvas.horizontalScrollBar().value(), canvas.viewport().width() - 2 * _MARGIN
-        widths[_VECTORS:] = [max(room - sum(widths[:_VECTORS]), 10 * size) / 2] * 2
+        widths[_VECTORS - 1] += size
+        spare = max(room - sum(widths[:_VECTORS]), 10 * size)
+        widths[_VECTORS] = min(max(widths[_VECTORS] + size, 16 * size), spare / 2)
+        widths[_VECTORS + 1] = spare - widths[_VECTORS]
         cells = [QRectF(left + sum(widths[:column]), 0, width, height) for column, width in enumerate(widths)]
         aligns = [CENTRE] * _VECTORS + [LEFT] * 2
 

@@ -105,18 +105,23 @@ class TableView(StateRows):
             return
         self._place_cells(painter)
         scale, shown = ColourScale(values), values[list(self.cells)]
+        plain_zeros = values is stage.moment.table  # so that what has been learned stands out
         for (pair, rect), value, (fill, ink) in zip(
             self.cells.items(), shown.tolist(), scale.swatches(shown), strict=True
         ):
-            known = value == value
-            painter.fillRect(rect.toRect(), colour(fill if known else stage.theme.raised))
-            self._draw_value(painter, pair, value, ink if known else stage.theme.muted)
+            coloured = value == value and not (plain_zeros and value == 0)
+            painter.fillRect(rect.toRect(), colour(fill if coloured else stage.theme.window))
+            self._draw_value(painter, pair, value, ink if coloured else stage.theme.muted)
         self._mark_update(painter, values)
         footer, width = stage.size(self.footer), min(self.area.width() - 16, stage.size(340))
         bottom = self.top + min(self.rows_per_block, self.visible_rows) * self.row_height + 2
         bar = QRectF(self.area.center().x() - width / 2, bottom, width, footer)
         if self.answer.current or stage.hurried:
             scale.draw_bar(painter, bar, stage.size(11), stage.theme.muted)
+            if plain_zeros and not values.all() and bar.left() > stage.size(60):
+                swatch = QRectF(bar.left() - stage.size(50), bar.top() + 3, stage.size(44), footer - 6)
+                painter.fillRect(swatch, colour(stage.theme.window))
+                draw_text(painter, swatch, "0", stage.size(11), stage.theme.muted)
         else:
             draw_text(painter, bar, "Solving… these are from an earlier moment", stage.size(11), stage.theme.muted)
 
@@ -132,11 +137,13 @@ class TableView(StateRows):
     def _place_cells(self, painter: QPainter) -> None:
         problem, self._shared = self.stage.problem, self._shares_columns()
         width, right = self.body_width // self._columns(), self.viewport().width()
+        widest = max(text_width(action, self.text_size) for action in problem.actions[:_MOST_SHARED_COLUMNS])
+        size = max(min(self.text_size, int(self.text_size * (width - 4) / widest)), min(self.text_size, 11))
         for block in range(self.blocks * self._shared):
             for column, action in enumerate(problem.actions):
                 rect = QRectF(self.body_left(block) + column * width, 0, width - 1, self.top)
                 if -width < rect.x() < right:
-                    draw_text(painter, rect, action, self.text_size, self.stage.theme.muted)
+                    draw_text(painter, rect, action, size, self.stage.theme.muted)
         for state, row in self.rows(painter):
             pairs, left, top, height = problem.pairs_of(state), row.x(), row.y(), row.height()
             columns = problem.pair_action[pairs.start : pairs.stop].tolist() if self._shared else range(len(pairs))

@@ -9,7 +9,7 @@ from pgrl_gui.views.view import Canvas, Shape, set_extent
 
 _MARGIN = 14
 _SMALLEST, _LARGEST = 11, 20  # sizes of text
-_LINES = 6.3  # the height of it all, in ems
+_LINES = 6.6  # the height of it all, in ems
 
 
 class ValueUpdateSheet:
@@ -45,12 +45,12 @@ class ValueUpdateSheet:
             x += both.width()
         x = left + self._width(self.arithmetic.terms[0], size)
         for term in self.arithmetic.result:
-            rect = QRectF(x, top + 3.4 * size, self._width(term, size), 1.6 * size)
+            rect = QRectF(x, top + 3.6 * size, self._width(term, size), 1.6 * size)
             self._paint_term(painter, term, rect)
             x += rect.width()
         x, small = left, max(_SMALLEST, round(0.72 * size))
         for remark in self.arithmetic.remarks:
-            rect = QRectF(x, top + (5.1 if self.arithmetic.result else 3.8) * size, 0, 1.2 * size)
+            rect = QRectF(x, top + (5.35 if self.arithmetic.result else 3.8) * size, 0, 1.2 * size)
             draw_maths(painter, rect, remark, small, theme.muted, LEFT)
             x += maths_width(remark, small) + small
 

@@ -1,6 +1,5 @@
 """The problem as a map, with the policy, the agent, its trail and the latest update."""
 
-from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -18,7 +17,7 @@ from pgrl_gui.stage import Stage
 from pgrl_gui.views.view import Canvas
 
 _TRAIL = 24  # steps
-_MOST_MARKED = 12  # rewards or pairs of one role
+_MOST_MARKED = 48  # rewards or pairs of one role
 
 
 class WorldView(Canvas):
@@ -92,7 +91,7 @@ class WorldView(Canvas):
         moment = self.stage.moment
 
         def latest_pairs(steps: range) -> list[int]:
-            return np.unique(moment.tape.pairs[steps.start : steps.stop][-_MOST_MARKED:]).tolist()
+            return list(dict.fromkeys(moment.tape.pairs[steps.start : steps.stop][::-1].tolist()))[:_MOST_MARKED]
 
         updated = latest_pairs(moment.just_updated)
         for role, pairs in (
@@ -110,17 +109,19 @@ class WorldView(Canvas):
     def _mark_rewards(self, painter: QPainter) -> None:
         """Those of the update; without one, the latest reward in plain text."""
         moment, size = self.stage.moment, self.map.text_size - 1
-        steps_at: defaultdict[tuple[float, float], list[int]] = defaultdict(list)
-        for t in moment.window[:_MOST_MARKED] or range(moment.t)[-1:]:
-            point = self.map.reward_point(int(moment.tape.outcomes[t]))
-            steps_at[point.x(), point.y()].append(t)
-        for (x, y), steps in steps_at.items():
-            rewards = [show_number(moment.tape.rewards[t + 1], 3, signed=True) for t in steps]
-            same = len(set(rewards)) == 1 and len(steps) > 1
-            label = f"{len(steps)} × {rewards[0]}" if same else ", ".join(rewards[:3]) + ", …" * (len(steps) > 3)
-            rect = box(QPointF(x, y), text_width(label, size) + 0.8 * size, 1.35 * size)
+        window = moment.window or range(moment.t)[-1:]
+        outcomes = moment.tape.outcomes[window.start : window.stop]
+        for outcome in list(dict.fromkeys(outcomes.tolist()))[:_MOST_MARKED]:
+            steps = window.start + np.flatnonzero(outcomes == outcome)
+            rewards = [show_number(reward, 3, signed=True) for reward in moment.tape.rewards[steps[:3] + 1]]
+            if moment.problem.noise[outcome]:
+                label = ", ".join(rewards) + ", …" * (len(steps) > 3)
+            else:
+                label = f"{len(steps)} × " * (len(steps) > 1 and not moment.algorithm.learns_policy) + rewards[0]
+            rect = box(self.map.reward_point(outcome), text_width(label, size) + 0.8 * size, 1.35 * size)
+            rect.moveBottom(min(rect.bottom(), self.area.bottom() - 2))
             if moment.update:
-                self.mark(painter, rect, Role.REWARD, Target(step=steps[-1]))
+                self.mark(painter, rect, Role.REWARD, Target(step=int(steps[-1])))
             else:
                 draw_rounded(painter, rect, 3, self.stage.theme.panel)
             draw_label(painter, rect.center(), label, size, self.stage.theme.text)
