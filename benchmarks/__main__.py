@@ -1,6 +1,7 @@
 """Times PGRL through the window, the command line and the library: python -m benchmarks [PART ...]"""
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 
 from tabulate import tabulate
@@ -18,8 +19,14 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     for part in arguments.parts or PARTS:
-        rows = list(import_module(f"benchmarks.{part}").measure(arguments))
+        with ProcessPoolExecutor(1) as fresh_process:  # so that no part finds another's rules compiled
+            rows = fresh_process.submit(measure, part, arguments).result()
         print(tabulate(rows, [part, "result"], "github"), end="\n\n", flush=True)
 
 
-main()
+def measure(part: str, arguments: argparse.Namespace) -> list[tuple[str, str]]:
+    return list(import_module(f"benchmarks.{part}").measure(arguments))
+
+
+if __name__ == "__main__":
+    main()

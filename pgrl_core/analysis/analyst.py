@@ -13,7 +13,7 @@ from pgrl_core.timeline.marks import Mark
 
 Result = TypeVar("Result")
 
-_WORK, _REST = 0.002, 0.003  # seconds in turn, while `gentle`
+_WORK, _LONGEST_REST = 0.002, 0.05  # seconds; while `gentle`, it rests twice as long as it has worked
 _PATIENCE = 0.3  # seconds, before work that nobody wants any more is dropped
 
 
@@ -109,7 +109,9 @@ class Analyst:
     def _next(self) -> tuple[str, _Job] | None:
         with self._changed:
             self._doing = None
-            self._changed.wait_for(lambda: self._closed or any(self._queues.values()))
+            if not any(self._queues.values()):
+                self._changed.wait_for(lambda: self._closed or any(self._queues.values()))
+                self._rested_at = time.monotonic()
             if self._closed:
                 return None
             channel = next(name for name, jobs in self._queues.items() if jobs)
@@ -135,5 +137,5 @@ class Analyst:
                 if self._closed or job not in self._queues[channel]:
                     raise _Dropped
         if self.gentle and now - self._rested_at > _WORK:
-            time.sleep(_REST)
+            time.sleep(min(2 * (now - self._rested_at), _LONGEST_REST))
             self._rested_at = time.monotonic()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 FEW_EPISODES, MANY_EPISODES = 200, 4_000  # are sampled, as episodes are long or short
 MAX_EXACT_SIZE = 20_000_000  # states × features
-_LONGEST_EPISODE, _MOST_TICKS, _SLICE_TICKS = 500_000, 30_000_000, 200_000
+_LONGEST_EPISODE, _MOST_TICKS, _SLICE_TICKS = 500_000, 30_000_000, 50_000
 _NEGLIGIBLE = 1e-9  # a discount below which the rest of an episode does not matter
 
 
@@ -67,7 +67,7 @@ def sampled_variance(mark: Mark, estimator: Estimator, episodes: int = FEW_EPISO
         machine.drive(_SLICE_TICKS)
         if machine.reg.tick > _MOST_TICKS or (machine.reg.cut_offs and not fades):
             raise UndefinedError("not sampled, because the episodes are too long")
-        if episodes == machine.reg.episodes == FEW_EPISODES and machine.reg.tick < _SLICE_TICKS:
+        if episodes == machine.reg.episodes == FEW_EPISODES and machine.reg.tick < 100 * FEW_EPISODES:
             machine.reg.stop_episode = episodes = MANY_EPISODES
             machine.reg.halt = RUNNING
     total, squares = machine.work.gradient_sum[:-1], machine.work.gradient_sum[-1]

@@ -79,7 +79,7 @@ def run_many(
         machine.registers["stop_episode"] = episodes
         pace, reported = Pace(_SLICE_SECONDS, first_guess=200_000), 0
         while machine.registers["halt"][-1] == RUNNING and not cancelled.is_set():
-            with pace.slice() as ticks:
+            with pace.slice(lambda: int(machine.registers["tick"].sum())) as ticks:
                 machine.drive(ticks)
             finished = int(machine.registers["episodes"].sum())
             progress(finished - reported)

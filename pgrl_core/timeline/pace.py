@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
@@ -14,10 +14,9 @@ class Pace:
         self._ticks = first_guess
 
     @contextmanager
-    def slice(self, at_most: float = math.inf) -> Iterator[int]:
-        """Gives the number of ticks to make, and times them."""
-        ticks = int(min(self._ticks, at_most))
-        began = time.perf_counter()
-        yield ticks
+    def slice(self, ticks_made: Callable[[], int], at_most: float = math.inf) -> Iterator[int]:
+        """Gives the number of ticks to make, and times those that are made, since work may stop early."""
+        before, began = ticks_made(), time.perf_counter()
+        yield int(min(self._ticks, at_most))
         taken = time.perf_counter() - began
-        self._ticks = max(1, int(ticks * min(4.0, self._seconds / max(taken, 1e-9))))
+        self._ticks = max(1, int(abs(ticks_made() - before) * min(4.0, self._seconds / max(taken, 1e-9))))

@@ -158,7 +158,7 @@ class Session:
         if paced and now < self._due_at:
             return self._due_at - now
         due = 1 + int((now - self._due_at) * self.speed) if paced else math.inf
-        with self._pace.slice(at_most=due) as ticks:
+        with self._pace.slice(lambda: timeline.tick, due) as ticks:
             arrived = timeline.advance(ticks, self._goal_episode, to_change=bool(self._search_until))
         if arrived:
             self.pause()

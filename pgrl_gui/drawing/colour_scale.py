@@ -12,6 +12,7 @@ from pgrl_core.numerals import show_number
 from pgrl_gui.drawing.text import LEFT, RIGHT, colour, draw_text
 
 _LEVELS = 128
+_MOST_VALUES = 8_000  # that the ends of the scale are judged from
 _FENCE = 4.0  # median absolute deviations from the median
 
 
@@ -27,7 +28,9 @@ def _swatches() -> list[tuple[str, str]]:
 
 class ColourScale:
     def __init__(self, values: Floats) -> None:
-        distinct = np.unique(values[np.isfinite(values)])  # untouched zeros count once
+        finite = values[np.isfinite(values)]
+        values = finite[:: len(values) // _MOST_VALUES * 2 + 1]  # an odd stride meets every action of a grid
+        distinct = np.unique(values)  # untouched zeros count once
         if len(distinct) < 2:
             middle = distinct[0] if len(distinct) else 0.0
             distinct = np.array([middle - max(1, abs(middle)), middle + max(1, abs(middle))])
@@ -35,7 +38,7 @@ class ColourScale:
         deviations = np.abs(distinct - median)
         inside = distinct[deviations <= _FENCE * np.median(deviations)] if len(distinct) > 8 else distinct
         self.low, self.high = float(inside[0]), float(inside[-1])
-        self._beyond = distinct[0] < self.low, distinct[-1] > self.high
+        self._beyond = finite.min(initial=self.low) < self.low, finite.max(initial=self.high) > self.high
 
     def swatches(self, values: Floats) -> list[tuple[str, str]]:
         shares = np.nan_to_num((np.clip(values, self.low, self.high) - self.low) / (self.high - self.low))

@@ -80,6 +80,9 @@ class GridMap:
     def step_path(self, outcome: int) -> QPainterPath:
         start, landing = self._ends(outcome)
         path = QPainterPath(start)
+        row, column = self._grid.landings[outcome]
+        if self._grid.rows[row][column] in self._grid.rewards:  # stop short of the cell's label
+            landing -= (landing - start) * (0.36 * self._side / max((landing - start).manhattanLength(), self._side))
         path.lineTo(landing)
         return path
 

@@ -74,7 +74,7 @@ def test_next_change_gives_up_and_says_so(clock, monkeypatch):
 
 
 def test_a_change_in_the_past_replaces_the_future_and_undo_brings_it_back(clock):
-    session = session_on("cliff-walking", clock)
+    session = session_on("cliff-walking", clock, alpha=0.5)
     session.seek_episode(30)
     finish(session)
     future = bits(session.timeline)
@@ -90,7 +90,7 @@ def test_a_change_in_the_past_replaces_the_future_and_undo_brings_it_back(clock)
 
 
 def test_a_drag_is_undone_at_once(clock):
-    session = session_on("cliff-walking", clock)
+    session = session_on("cliff-walking", clock, alpha=0.5)
     for alpha in (0.4, 0.3, 0.2):
         clock.now += 0.1
         session.step()
@@ -132,3 +132,14 @@ def test_a_bad_setting_changes_nothing(clock):
     with pytest.raises(InputError, match="Discount: must be a number from 0 to 1, not 2"):
         session.change({"gamma": "2"})
     assert (session.timeline.tick, session.snapshot().can_undo) == (1, False)
+
+
+def test_slices_that_stop_early_do_not_make_the_next_slice_long():
+    session = session_on("noisy-bandit", Clock())
+    for _ in range(100):
+        session.next_episode()
+        finish(session)
+    session.set_speed(float("inf"))
+    session.toggle_play()
+    session.work()
+    assert 200 < session.timeline.tick <= 208  # two ticks an episode, and at most four times the last slice

@@ -1,0 +1,19 @@
+import pytest
+from PySide6.QtCore import QSettings
+from user import User
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path):
+    """Opens the real window, and closes it after the test."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    users = []
+
+    def open_window(*arguments, **options):
+        users.append(User(qtbot, *arguments, **options))
+        return users[-1]
+
+    yield open_window
+    for user in users:
+        user.window.close()
+        user.window.deleteLater()

@@ -1,0 +1,42 @@
+"""The manual's examples work."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+from support import ROOT
+
+from pgrl_core.files.problem_file import parse_problem
+from pgrl_gui.main import main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+def test_the_python_examples_print_what_they_show():
+    failed, tried = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
+    assert failed == 0 < tried
+
+
+@pytest.mark.parametrize("text", blocks("problems.md", "toml"))
+def test_the_problem_files_load(text):
+    assert parse_problem(text).pair_count > 1
+
+
+@pytest.mark.parametrize("line", [line for block in blocks("commands.md", "sh") for line in block.splitlines()])
+def test_the_commands_run(line, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert main(shlex.split(line)[1:]) in (0, 1)
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
