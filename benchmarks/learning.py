@@ -8,6 +8,7 @@ from argparse import Namespace
 
 import pgrl_core
 from benchmarks.support import Rows, best_seconds, pgrl
+from pgrl_core.engine.machine import Machine
 from pgrl_core.learners import resolve_settings
 from pgrl_core.timeline.timeline import Timeline
 
@@ -41,7 +42,7 @@ def measure(arguments: Namespace) -> Rows:
 
 def _seeking() -> Rows:
     problem = pgrl_core.load_problem("cliff-walking")
-    timeline = Timeline(problem, resolve_settings(problem))
+    timeline = Timeline(Machine(problem, resolve_settings(problem)))
     while timeline.tick < 10**9:
         timeline.advance(200_000)
     ticks = random.Random(0).sample(range(timeline.tick), 50)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pgrl_core.api import evaluate, gradient, run, solve
+    from pgrl_core.checker.api import assert_correct, check
+    from pgrl_core.recorder.wrapper import record
     from pgrl_core.errors import InputError, PgrlError, UndefinedError
     from pgrl_core.files.problem_file import built_in_problems, load_problem
 
@@ -12,14 +14,19 @@ __all__ = [
     "InputError",
     "PgrlError",
     "UndefinedError",
+    "assert_correct",
     "built_in_problems",
+    "check",
     "evaluate",
     "gradient",
     "load_problem",
+    "record",
     "run",
     "solve",
 ]
 _HOMES = {
+    "checker.api": ("assert_correct", "check"),
+    "recorder.wrapper": ("record",),
     "errors": ("InputError", "PgrlError", "UndefinedError"),
     "files.problem_file": ("built_in_problems", "load_problem"),
     "api": ("evaluate", "gradient", "run", "solve"),

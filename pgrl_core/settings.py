@@ -24,6 +24,9 @@ class Settings:
     estimator: str = "reward-to-go"
     baseline: Value = "none"
     baseline_alpha: float = 0.1
+    batch: int = 1
+    schedule: str = "constant"
+    schedule_scale: int = 100
     seed: int = 0
     step_limit: int = 10_000
     initial: str = "problem"
@@ -129,6 +132,9 @@ ESTIMATOR = Parameter(
     choices={
         "reward-to-go": "Each step is weighed by the rewards that came after it.",
         "total-return": "Every step is weighed by the return of the whole episode.",
+        "random-stop": "The episode stops with probability 1 − γ after each step, and nothing is discounted.",
+        "no-step-discount": "Reward-to-go without the factor γᵗ, as most code is written. Biased if γ < 1.",
+        "no-inverse-probability": "Reward-to-go with ∇π in place of ∇log π. Biased.",
     },
 )
 BASELINE = Parameter(
@@ -151,6 +157,31 @@ BASELINE_ALPHA = Parameter(
     symbol="β",
     limits=(0, 1),
     stops=(*_one_two_five(-3), *_TENTHS),
+    main=False,
+)
+BATCH = Parameter(
+    "batch",
+    "Batch",
+    "How many episodes are averaged for one update.",
+    limits=(1, 100_000),
+    whole=True,
+    stops=(1, 2, 4, 8, 16, 32, 64, 128),
+    main=False,
+)
+SCHEDULE = Parameter(
+    "schedule",
+    "Schedule",
+    "How the step size falls with the number k of updates made.",
+    choices={"constant": "It stays α.", "inverse": "α / (1 + k/K)", "inverse-root": "α / √(1 + k/K)"},
+    main=False,
+)
+SCHEDULE_SCALE = Parameter(
+    "schedule_scale",
+    "Schedule scale",
+    "The number of updates after which an inverse schedule has halved the step size.",
+    symbol="K",
+    limits=(1, 10**9),
+    whole=True,
     main=False,
 )
 SEED = Parameter(
@@ -183,4 +214,4 @@ EPISODES = Parameter("episodes", "Episodes", "Episodes in each run (500).", limi
 RUNS = Parameter("runs", "Runs", "Independent runs to average over (1).", limits=(1, 1_000_000), whole=True)
 
 COMMON = (SEED, STEP_LIMIT, INITIAL)
-PARAMETERS = {each.name: each for each in (ALPHA, GAMMA, EPSILON, N, ESTIMATOR, BASELINE, BASELINE_ALPHA, *COMMON)}
+PARAMETERS = {each.name: each for each in (ALPHA, GAMMA, EPSILON, N, ESTIMATOR, BASELINE, BASELINE_ALPHA, BATCH, SCHEDULE, SCHEDULE_SCALE, *COMMON)}

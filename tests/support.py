@@ -1,11 +1,13 @@
 """Problems and runs for tests."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
+from pgrl_core.engine.machine import Machine
 from pgrl_core.files.problem_file import load_problem, parse_problem
 from pgrl_core.learners import resolve_settings
-from pgrl_core.timeline.timeline import Timeline
+from pgrl_core.timeline.timeline import Intervention, Timeline
 
 DATA = Path(__file__).parent / "data"
 ROOT = Path(__file__).parent.parent
@@ -56,7 +58,7 @@ def random_problem(seed, horizon=None, gamma=None, noise=True, features=None):
 
 def timeline_of(problem, algorithm="sarsa", **options):
     problem = load_problem(problem) if isinstance(problem, str) else problem
-    return Timeline(problem, resolve_settings(problem, algorithm, options))
+    return Timeline(Machine(problem, resolve_settings(problem, algorithm, options)))
 
 
 def moments_of_episode(timeline):
@@ -70,3 +72,7 @@ def moments_of_episode(timeline):
 
 def bits(timeline):
     return timeline.machine.save().memory
+
+
+def changed(timeline, **settings):
+    return timeline.branch({timeline.tick: Intervention(replace(timeline.settings, **settings))})

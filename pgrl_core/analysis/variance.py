@@ -55,9 +55,9 @@ def variance_now(problem: Problem, moment: Moment, settings: Settings, estimator
 def sampled_variance(mark: Mark, estimator: Estimator, episodes: int = FEW_EPISODES) -> float:
     """From fresh episodes of the learner's own code, with θ held fixed."""
     gamma = mark.settings.gamma
-    fades = estimator.name != "total-return" and gamma**_LONGEST_EPISODE < _NEGLIGIBLE
+    fades = estimator.name in ("reward-to-go", "no-inverse-probability") and gamma**_LONGEST_EPISODE < _NEGLIGIBLE
     limit = math.ceil(math.log(_NEGLIGIBLE, max(gamma, _NEGLIGIBLE))) if fades else _LONGEST_EPISODE
-    settings = replace(mark.settings, estimator=estimator.name, baseline="learned", step_limit=limit)
+    settings = replace(mark.settings, estimator=estimator.name, baseline="learned", batch=1, step_limit=limit)
     machine = Machine(mark.problem, settings, runs=range(mark.episode + 1, mark.episode + 2), rule=SAMPLER)
     machine.tables[0] = table_of(mark)
     machine.learned_values[0] = _baseline(mark, estimator)

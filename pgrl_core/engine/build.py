@@ -17,9 +17,10 @@ class Rule:
 
     name: str
     parts: Mapping[str, object]
+    example: Callable[[], tuple[Any, ...]] | None = None  # arguments to compile for, if not those of a plain machine
 
-    def swap(self, name: str, **parts: object) -> "Rule":
-        return Rule(name, {**self.parts, **parts})
+    def swap(self, name: str, example: Callable[[], tuple[Any, ...]] | None = None, **parts: object) -> "Rule":
+        return Rule(name, {**self.parts, **parts}, example or self.example)
 
 
 def build(rule: Rule, wrap: Callable[[FunctionType], Any] = lambda part: part) -> FunctionType:
@@ -37,4 +38,4 @@ def build(rule: Rule, wrap: Callable[[FunctionType], Any] = lambda part: part) -
         twin.__qualname__ = f"{rule.name.replace('-', '_')}.{function.__name__}"
         return twin
 
-    return copy(drive)
+    return copy(rule.parts.get("drive", drive))

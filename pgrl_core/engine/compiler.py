@@ -47,8 +47,9 @@ def _source_key() -> str:
 
     package = Path(__file__).parent.parent
     digest = hashlib.sha256(os.fsencode(package) + version("numba").encode())
-    for source in sorted([*package.glob("engine/*.py"), *package.glob("learners/*.py"), package / "settings.py"]):
-        digest.update(source.read_bytes())
+    for folder in ("engine", "learners", "checker/parts"):
+        for source in sorted((package / folder).glob("*.py")):
+            digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
 
@@ -74,6 +75,6 @@ def _compile(rule: Rule, folder: Path | None) -> Drive:
         dispatcher = numba.njit(driver, nogil=True, cache=folder is not None, **_OPTIONS)
     finally:
         numba.config.CACHE_DIR = users_folder
-    dispatcher.compile(tuple(numba.typeof(argument) for argument in example_arguments()))
+    dispatcher.compile(tuple(numba.typeof(argument) for argument in (rule.example or example_arguments)()))
     dispatcher.disable_compile()
     return dispatcher

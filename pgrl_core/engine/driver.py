@@ -4,10 +4,12 @@ Everything here and in the learners' rules must compile without allocating: scal
 """
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from pgrl_core.arrays import Floats
 from pgrl_core.engine.chance import draw, normal
-from pgrl_core.engine.memory import AT_CHANGE, AT_EPISODE, FOREVER, RUNNING, Model, Registers, Run, Tape, Workspace
+from pgrl_core.engine.events import check_breakpoints
+from pgrl_core.engine.memory import AT_EPISODE, FOREVER, RUNNING, Model, Registers, Run, Tape, Watched, Workspace
 
 # Each learner fills these in; see `build`.
 choose: Callable[[Run, Registers, int], int]  # the pair for S_t
@@ -19,6 +21,8 @@ def drive(
     model: Model,
     tape: Tape,
     work: Workspace,
+    watched: Watched,
+    extra: Any,
     tables: Floats,
     learned_values: Floats,
     episode_logs: Floats,
@@ -27,12 +31,14 @@ def drive(
 ) -> None:
     """Take each run in turn until it halts, for at most so many ticks in all."""
     for index in range(len(registers)):
-        run = Run(model, tape, work, tables[index], learned_values[index], episode_logs[index])
+        run = Run(model, tape, work, watched, extra, tables[index], learned_values[index], episode_logs[index])
         reg = registers[index]
         while reg.halt == RUNNING:
             if ticks == 0:
                 return
             tick(run, reg)
+            if reg.watched:
+                check_breakpoints(run, reg)
             ticks -= 1
 
 
@@ -45,12 +51,10 @@ def tick(run: Run, reg: Registers) -> None:
     if acting:
         act(run, reg)
     if reg.t == reg.end and not reg.summed:
-        sum_returns(run.tape, reg)
+        sum_returns(run, reg)
     if reg.t - reg.updated >= reg.episode_n or not acting:
-        learn(run, reg)
         reg.learned_at = reg.tick
-        if reg.stop_at_change and reg.changed and reg.halt == RUNNING:
-            reg.halt = AT_CHANGE
+        learn(run, reg)
         if reg.updated == reg.end:
             finish_episode(run, reg)
 
@@ -74,10 +78,10 @@ def act(run: Run, reg: Registers) -> None:
     reg.t = t
     reg.steps += 1
     reg.reward_sum += reward
-    if run.model.first_pair[state] == run.model.first_pair[state + 1] or t == reg.horizon:
+    if is_terminal(run, reg, state) or stops_by_chance(reg):
         reg.end = t
         return
-    if t == reg.step_limit:
+    if is_cut_off(run, reg):
         reg.end, reg.cut_off = t, True
     if looks_ahead:
         tape.pairs[t] = choose(run, reg, t)
@@ -90,17 +94,36 @@ def start(run: Run, reg: Registers) -> int:
 
 def take(run: Run, reg: Registers, t: int) -> tuple[int, float]:
     model, pair = run.model, run.tape.pairs[t]
-    outcome = draw(reg, model.cumulative, model.first_outcome[pair], model.first_outcome[pair + 1])
-    run.tape.outcomes[t] = outcome
+    run.tape.outcomes[t] = outcome = draw_outcome(model, reg, pair)
     reward = model.reward[outcome]
     if model.noise[outcome] > 0:
         reward += model.noise[outcome] * normal(reg)
     return model.successor[outcome], reward
 
 
-def sum_returns(tape: Tape, reg: Registers) -> None:
+def draw_outcome(model: Model, reg: Registers, pair: int) -> int:
+    return draw(reg, model.cumulative, model.first_outcome[pair], model.first_outcome[pair + 1])
+
+
+def is_terminal(run: Run, reg: Registers, state: int) -> bool:
+    return run.model.first_pair[state] == run.model.first_pair[state + 1] or elapsed(reg) == reg.horizon
+
+
+def is_cut_off(run: Run, reg: Registers) -> bool:
+    return elapsed(reg) == reg.step_limit
+
+
+def elapsed(reg: Registers) -> int:
+    return reg.t
+
+
+def stops_by_chance(reg: Registers) -> bool:
+    return False
+
+
+def sum_returns(run: Run, reg: Registers) -> None:
     """G_t = R_{t+1} + γG_{t+1} for the whole episode at once, which keeps Monte Carlo linear in its length."""
-    gamma, to_go, discount = reg.gamma, 0.0, 1.0
+    tape, gamma, to_go, discount = run.tape, reg.gamma, 0.0, 1.0
     for t in range(reg.end - 1, -1, -1):
         to_go = tape.rewards[t + 1] + gamma * to_go
         discount *= gamma

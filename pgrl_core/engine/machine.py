@@ -1,21 +1,32 @@
 """Setting up the driver's memory for a problem, and calling the driver on it."""
 
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from pgrl_core.arrays import Floats
-from pgrl_core.engine.build import Drive, Rule, build
+from pgrl_core.engine.build import Rule
 from pgrl_core.engine.chance import generators
 from pgrl_core.engine.compiler import compiled_if_ready
-from pgrl_core.engine.memory import FOREVER, REGISTERS, Model, Registers, Tape, Workspace
+from pgrl_core.engine.events import Watch
+from pgrl_core.engine.memory import FOREVER, Model, Registers, Tape, Watched, Workspace, record_type
+from pgrl_core.engine.plain import lent, uncompiled
+from pgrl_core.engine.steering import steered
 from pgrl_core.learners import ALGORITHMS
+from pgrl_core.learners.algorithm import Algorithm
 from pgrl_core.learners.baselines import BASELINES, CONSTANT
-from pgrl_core.learners.reinforce import ESTIMATORS
+from pgrl_core.learners.reinforce import ESTIMATORS, SCHEDULES
 from pgrl_core.problems.assemble import Transition, assemble
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.settings import Settings
+
+if TYPE_CHECKING:
+    from pgrl_core.timeline.moment import Moment
+
+HITS = 64  # the latest ticks with a watched event that are remembered
 
 
 class Keyframe(NamedTuple):
@@ -28,6 +39,9 @@ class Keyframe(NamedTuple):
 class Machine:
     """The memory of one or more runs of a learner. They take turns on one tape."""
 
+    register_type: type[Registers] = Registers
+    extra: Any = ()
+
     def __init__(
         self,
         problem: Problem,
@@ -39,76 +53,138 @@ class Machine:
         algorithm = ALGORITHMS[settings.algorithm]
         self.problem = problem
         self.rule = rule or algorithm.rule
-        self.model = _model(problem)
-        self.tape = _blank_tape(min(settings.step_limit, problem.horizon or FOREVER) + 1)
-        self.work = _workspace(problem, algorithm.learns_policy)
+        self.model = model_of(problem)
+        self.tape = blank_tape(min(settings.step_limit, problem.horizon or FOREVER) + 1)
+        self.work = blank_workspace(problem, algorithm.learns_policy)
+        self.watched = blank_watched(problem)
         self.tables: Floats = np.tile(algorithm.initial_table(problem, settings), (len(runs), 1))
         self.learned_values: Floats = np.zeros((len(runs), len(self.work.exact_values)))
         self.episode_logs: Floats = np.full((len(runs), logged_episodes, 2), np.nan)
-        self.registers = np.zeros(len(runs), REGISTERS)
+        self.registers = np.zeros(len(runs), record_type(self.register_type))
         self.registers["generator"] = generators(settings.seed, runs)
         self.registers["horizon"] = problem.horizon or FOREVER
-        self._records = self.registers.view(np.recarray)
-        self.reg: Registers = self._records[0]  # of the first run
+        self.reg: Any = self.registers.view(np.recarray)[0]  # of the first run
+        self.hits: list[int] = []  # the latest ticks with a watched event
         self.apply(settings)
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return ALGORITHMS[self.settings.algorithm]
+
+    @property
+    def return_totals(self) -> Floats:
+        """One for each table."""
+        return self.registers["return_total"]
+
+    def annotate(self, moment: "Moment") -> "Moment":
+        """Add what only this kind of machine knows."""
+        return moment
+
+    def restarted(self, settings: Settings) -> "Machine":
+        """A machine of the same kind, at the start."""
+        return Machine(self.problem, settings)
 
     def apply(self, settings: Settings) -> None:
         """Use these settings from the next tick on."""
         self.settings = settings
-        registers = self.registers
-        for name in ("alpha", "gamma", "epsilon", "baseline_alpha", "step_limit"):
-            registers[name] = getattr(settings, name)
-        registers["n"] = FOREVER if ALGORITHMS[settings.algorithm].learns_policy else min(settings.n, FOREVER)
-        registers["estimator"] = ESTIMATORS[settings.estimator]
-        named = isinstance(settings.baseline, str)
-        registers["baseline"] = BASELINES[str(settings.baseline)] if named else CONSTANT
-        registers["baseline_constant"] = 0 if named else settings.baseline
-        registers["summed"] = False
-        if settings.baseline == "value" and not self.work.equations.size:
-            states = len(self.problem.states)
-            self.work = self.work._replace(equations=np.zeros((states, states + 2)))
+        set_registers(self.registers, settings)
+        self.work = with_room_for_baseline(self.work, settings)
 
     def drive(self, ticks: int) -> None:
         """Compiled if that is ready, else as plain Python. Both give the same bits."""
         if fast := compiled_if_ready(self.rule):
             fast(*self.arrays(), self.registers, ticks)
         else:
-            with np.errstate(all="ignore"):  # the generator overflows on purpose
-                _uncompiled(self.rule)(*self.arrays(), self._records, ticks)
+            self._drive_plainly(self.rule, ticks)
+
+    @contextmanager
+    def watching(self, watch: Watch, stop_episode: int) -> Iterator[None]:
+        """Stopping conditions are cleared afterwards, so that they get into no keyframe."""
+        reg, watched = self.reg, self.watched
+        watched.states[list(watch.states)] = watched.pairs[list(watch.pairs)] = True
+        reg.stop_episode, reg.watched, reg.error_size = stop_episode, watch.events, watch.error_size
+        reg.halts_on_hit = watch.halts and bool(watch.events)
+        try:
+            yield
+            if count := int(reg.hits):
+                self.hits = [*self.hits[-HITS:], *np.sort(watched.hits[:count]).tolist()]
+        finally:
+            watched.states[list(watch.states)] = watched.pairs[list(watch.pairs)] = False
+            reg.stop_episode = reg.watched = reg.error_size = reg.halts_on_hit = reg.hits = 0
+
+    def steer(self, actions: tuple[tuple[int, int], ...], outcome: int | None) -> None:
+        self._drive_plainly(steered(self.rule), 1, forced_actions=actions, forced_outcome=outcome)
+
+    def edit(self, cell: int, value: float) -> None:
+        """As a tick of its own."""
+        reg = self.reg
+        reg.tick += 1
+        reg.edited_at, reg.acted, reg.pair, reg.old = reg.tick, False, cell, self.tables[0, cell]
+        self.tables[0, cell] = value
 
     def arrays(self) -> tuple[Any, ...]:
-        return self.model, self.tape, self.work, self.tables, self.learned_values, self.episode_logs
+        shared = self.model, self.tape, self.work, self.watched, self.extra
+        return *shared, self.tables, self.learned_values, self.episode_logs
 
     def save(self) -> Keyframe:
-        length = self.reg.t + 1
-        arrays = [*self._whole_arrays(), *(column[:length] for column in self.tape)]
-        return Keyframe(int(self.reg.tick), int(self.reg.episodes), self.settings, tuple(a.tobytes() for a in arrays))
+        memory = tuple(array.tobytes() for array in self._changing_arrays(whole=False))
+        return Keyframe(int(self.reg.tick), int(self.reg.episodes), self.settings, memory)
 
     def restore(self, keyframe: Keyframe) -> None:
         self.apply(keyframe.settings)
-        for array, saved in zip([*self._whole_arrays(), *self.tape], keyframe.memory, strict=True):
+        for array, saved in zip(self._changing_arrays(whole=True), keyframe.memory, strict=True):
             array.reshape(-1).view(np.uint8)[: len(saved)] = np.frombuffer(saved, np.uint8)
 
-    def _whole_arrays(self) -> list[np.ndarray]:
-        work = self.work
-        policy_work = [work.policy, work.policy_known, work.gradient, work.old_theta]
-        return [self.registers, self.tables, self.learned_values, *policy_work]
+    def _changing_arrays(self, whole: bool) -> list[np.ndarray]:
+        tape = [column if whole else column[: self.reg.t + 1] for column in self.tape]
+        return [self.registers, self.tables, self.learned_values, *kept_work(self.work), *tape]
+
+    def _drive_plainly(self, rule: Rule, ticks: int, **more_registers: object) -> None:
+        with lent(self.registers) as registers:
+            vars(registers[0]).update(more_registers)
+            uncompiled(rule)(*self._plain_arrays(), registers, ticks)
+
+    def _plain_arrays(self) -> tuple[Any, ...]:
+        return self.arrays()
 
 
-def example_arguments() -> tuple[Any, ...]:
+def set_registers(registers: np.ndarray, settings: Settings) -> None:
+    for name in ("alpha", "epsilon", "baseline_alpha", "batch", "schedule_scale", "step_limit"):
+        registers[name] = getattr(settings, name)
+    learns_policy = ALGORITHMS[settings.algorithm].learns_policy
+    stops = learns_policy and settings.estimator == "random-stop"
+    registers["gamma"], registers["survival"] = (1, settings.gamma) if stops else (settings.gamma, 1)
+    registers["n"] = FOREVER if learns_policy else min(settings.n, FOREVER)
+    registers["estimator"], registers["schedule"] = ESTIMATORS[settings.estimator], SCHEDULES[settings.schedule]
+    named = isinstance(settings.baseline, str)
+    registers["baseline"] = BASELINES[str(settings.baseline)] if named else CONSTANT
+    registers["baseline_constant"] = 0 if named else settings.baseline
+    registers["summed"] = False
+
+
+def with_room_for_baseline(work: Workspace, settings: Settings) -> Workspace:
+    states = len(work.exact_values)
+    needed = settings.baseline == "value" and not work.equations.size
+    return work._replace(equations=np.zeros((states, states + 2))) if needed else work
+
+
+def kept_work(work: Workspace) -> list[np.ndarray]:
+    """What a keyframe needs of it."""
+    return [work.policy, work.policy_known, work.gradient, work.old_theta]
+
+
+def example_problem() -> Problem:
+    return assemble("example", 1.0, 1, [Transition("s", "a", "s")], {"s": 1.0}, [])[0]
+
+
+def example_arguments(machine: Machine | None = None) -> tuple[Any, ...]:
     """Arguments of the driver, to compile it for their types."""
-    problem, _ = assemble("example", 1.0, 1, [Transition("s", "a", "s")], {"s": 1.0}, [])
-    machine = Machine(problem, Settings())
+    machine = machine or Machine(example_problem(), Settings())
     return *machine.arrays(), machine.registers, 0
 
 
-@cache
-def _uncompiled(rule: Rule) -> Drive:
-    return build(rule)
-
-
 @lru_cache(maxsize=4)
-def _model(problem: Problem) -> Model:
+def model_of(problem: Problem) -> Model:
     cumulative = problem.probability.copy()
     for pair in np.flatnonzero(np.diff(problem.first_outcome) > 1):
         outcomes = cumulative[problem.first_outcome[pair] : problem.first_outcome[pair + 1]]
@@ -130,12 +206,16 @@ def _model(problem: Problem) -> Model:
     )
 
 
-def _blank_tape(length: int) -> Tape:
+def blank_tape(length: int) -> Tape:
     states, pairs, outcomes = np.zeros((3, length), np.uint32)
     return Tape(states, pairs, np.zeros(length, bool), outcomes, *np.zeros((5, length)))
 
 
-def _workspace(problem: Problem, needed: bool) -> Workspace:
+def blank_watched(problem: Problem) -> Watched:
+    return Watched(np.zeros(len(problem.states), bool), np.zeros(problem.pair_count, bool), np.zeros(HITS, np.int64))
+
+
+def blank_workspace(problem: Problem, needed: bool) -> Workspace:
     sizes = problem.pair_count, len(problem.states), len(problem.features.names)
     pairs, states, features = sizes if needed else (0, 0, 0)
     return Workspace(

@@ -1,11 +1,12 @@
 """All the state of a run, its random generator included, in arrays and one record. A keyframe is a copy of them."""
 
-from typing import Annotated, NamedTuple, get_type_hints
+from functools import cache
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pgrl_core.arrays import Bools, Floats
+from pgrl_core.arrays import Bools, Floats, Ints
 
 # Unsigned, because numba then leaves out its test for a negative index, which costs a quarter of the speed.
 Index = Annotated[int, np.uint32]
@@ -14,7 +15,7 @@ Indices = NDArray[np.uint32]
 FOREVER = 2**31  # more steps than any episode has
 
 # Why the driver stopped.
-RUNNING, AT_EPISODE, AT_CHANGE, DIVERGED, NO_BASELINE = range(5)
+RUNNING, AT_EPISODE, AT_BREAKPOINT, DIVERGED, NO_BASELINE, OUT_OF_STEPS = range(6)
 DIVERGENCE = 1e100
 
 
@@ -41,10 +42,19 @@ class Registers:
     # The latest update.
     learned_at: int  # its tick
     changed: bool
+    tau: Index
+    pair: Index
+    bootstrapped: bool
+    step_size: float
     old: float
+    rewards_part: float
     bootstrap: float
     target: float
     new: float
+
+    # The batch of a policy-gradient method.
+    batched: int  # episodes in it so far
+    batches: int  # finished ones
 
     # Settings.
     alpha: float
@@ -52,6 +62,10 @@ class Registers:
     epsilon: float
     n: int
     estimator: int
+    survival: float  # the chance of going on after a step
+    batch: int
+    schedule: int
+    schedule_scale: float
     baseline: int
     baseline_constant: float
     baseline_alpha: float
@@ -60,12 +74,20 @@ class Registers:
 
     # When to stop.
     stop_episode: int  # 0 for never
-    stop_at_change: bool
+    watched: int  # events
+    error_size: float
+    halts_on_hit: bool
+    hits: int
     halt: int
 
+    # What the user does.
+    edited_at: int  # the tick of the latest edit of a cell, which is in `pair`
 
-_FIELDS = get_type_hints(Registers, include_extras=True)
-REGISTERS = np.dtype([(name, np.uint32 if kind == Index else kind) for name, kind in _FIELDS.items()], align=True)
+
+@cache
+def record_type(declaration: type) -> np.dtype[np.void]:
+    fields = get_type_hints(declaration, include_extras=True)
+    return np.dtype([(name, np.uint32 if kind == Index else kind) for name, kind in fields.items()], align=True)
 
 
 class Model(NamedTuple):
@@ -111,10 +133,18 @@ class Workspace(NamedTuple):
     equations: Floats
 
 
+class Watched(NamedTuple):
+    states: Bools
+    pairs: Bools
+    hits: Ints  # a ring of the latest ticks at which a watched event happened
+
+
 class Run(NamedTuple):
     model: Model
     tape: Tape
     work: Workspace
+    watched: Watched
+    extra: Any  # for parts that need more memory
     table: Floats  # Q by pair, or θ by feature
     learned_values: Floats  # the learned baseline, by state
     episode_log: Floats  # undiscounted return and G₀ by episode; may be empty

@@ -31,6 +31,8 @@ class Equation(NamedTuple):
 
 class Chain:
     def __init__(self, problem: Problem, policy: Floats) -> None:
+        if not problem.known:
+            raise UndefinedError("not known, because only some steps of the problem were given")
         self.problem = problem
         self.policy = policy
         self.chance = policy[problem.outcome_pair] * problem.probability  # of each outcome, given its state

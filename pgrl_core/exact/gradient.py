@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +20,14 @@ _BLOCK_NUMBERS = 500_000  # of a table of states by features
 class Moments:
     mean: Floats  # by feature
     variance: float  # the total, E‖ĝ − Eĝ‖²
+
+
+class Factors(NamedTuple):
+    """What an estimator applies for each step of waiting."""
+
+    survival: float  # the chance that the episode goes on
+    discount: float  # of rewards
+    step_discount: float  # of eligibilities
 
 
 class Eligibilities:
@@ -66,7 +75,7 @@ class GradientAnalysis:
         """∇J. Without a horizon it takes one solve: Σ_s visits(s) Σ_a ∇π(a|s) q_π(s,a)."""
         problem = self.problem
         if problem.horizon:
-            return self._moments(lambda psi: self._reward_to_go(psi, np.zeros(len(problem.states)))[:3]).mean
+            return self._moments(lambda psi: self._reward_to_go(psi, np.zeros(len(problem.states)), self.factors())[:3]).mean
         advantage = np.nan_to_num(self.values.q_by_pair - self.values.v_by_state[problem.pair_state])
         weight = self.chain.discounted_visits(self.gamma)[problem.pair_state] * self.chain.policy * advantage
         return _feature_matrix(problem).T @ weight
@@ -77,18 +86,25 @@ class GradientAnalysis:
             self.chain.require_defined(1.0)
             return self._moments(lambda psi: self._total_return(psi, float(baseline)))
         by_state = np.nan_to_num(np.broadcast_to(baseline, len(self.problem.states)))
-        return self._moments(lambda psi: self._reward_to_go(psi, by_state))
+        factors, plain_gradient = self.factors(estimator), estimator == "no-inverse-probability"
+        self.chain.require_defined(factors.survival * factors.step_discount)
+        return self._moments(lambda psi: self._reward_to_go(psi, by_state, factors), plain_gradient)
 
-    def _moments(self, equations: Callable[[Eligibilities], list[Equation]]) -> Moments:
+    def factors(self, estimator: str = "reward-to-go") -> Factors:
+        if estimator == "random-stop":
+            return Factors(self.gamma, 1.0, 1.0)
+        return Factors(1.0, self.gamma, 1.0 if estimator == "no-step-discount" else self.gamma)
+
+    def _moments(self, equations: Callable[[Eligibilities], list[Equation]], plain_gradient: bool = False) -> Moments:
         means, square = [], 0.0
-        for psi in self._blocks():
+        for psi in self._blocks(plain_gradient):
             known = self.chain.solve(equations(psi))
             means.append(self.problem.start @ known["h"])
             square += float(self.problem.start @ known["u"]) if "u" in known else 0.0
         mean = np.concatenate(means)
         return Moments(mean, max(0.0, square - float(mean @ mean)))
 
-    def _blocks(self) -> Iterator[Eligibilities]:
+    def _blocks(self, plain_gradient: bool) -> Iterator[Eligibilities]:
         """The variance is a sum over features, so a few at a time keep the memory small."""
         problem = self.problem
         x = _feature_matrix(problem)
@@ -99,52 +115,52 @@ class GradientAnalysis:
         width = max(1, _BLOCK_NUMBERS // len(problem.states))
         for first in range(0, x.shape[1], width):
             block = x[:, first : first + width]
-            yield Eligibilities(self.chain, block - (average @ block)[problem.pair_state])
+            psi = block - (average @ block)[problem.pair_state]
+            yield Eligibilities(self.chain, sparse.csr_array(psi * self.chain.policy[:, None]) if plain_gradient else psi)
 
-    def _reward_to_go(self, psi: Eligibilities, baseline: Floats) -> list[Equation]:
+    def _reward_to_go(self, psi: Eligibilities, baseline: Floats, factors: Factors) -> list[Equation]:
         """h = Eĝ, c = E[ĝG] and u = E‖ĝ‖², for the episode from each state on."""
-        chain, gamma, problem = self.chain, self.gamma, self.problem
+        chain, problem = self.chain, self.problem
+        survival, gamma, k = factors
         r, b, after = problem.reward, baseline[problem.outcome_state], problem.successor
         by_reward = chain.weighted_transitions(r)
 
         def h(known: Quantities) -> Floats:
-            return psi.expect(r + gamma * known["v"][after] - b)
+            return psi.expect(r + self.gamma * known["v"][after] - b)
 
         def c(known: Quantities) -> Floats:
-            to_go, square = self._return_moments(known)
-            return psi.expect(square - b * to_go) + gamma * (by_reward @ known["h"])
+            to_go, square = self._return_moments(known, survival * gamma**2)
+            return psi.expect(square - b * to_go) + survival * k * (by_reward @ known["h"])
 
         def u(known: Quantities) -> Floats:
-            shifted = (
-                (r - b) * (r - b + 2 * gamma * known["v"][after]) + problem.noise**2 + gamma**2 * known["m"][after]
-            )
+            later = 2 * self.gamma * (r - b) * known["v"][after] + survival * gamma**2 * known["m"][after]
             cross = (r - b) * psi.dot_next(known["h"]) + gamma * psi.dot_next(known["c"])
-            return chain.expect(psi.square * shifted + 2 * gamma * cross)
+            return chain.expect(psi.square * ((r - b) ** 2 + problem.noise**2 + later) + 2 * survival * k * cross)
 
         return [
-            value_equation(chain, gamma),
-            square_equation(chain, gamma),
-            Equation("h", gamma, h, psi.columns),
-            Equation("c", gamma**2, c, psi.columns),
-            Equation("u", gamma**2, u),
+            value_equation(chain, self.gamma),
+            square_equation(chain, self.gamma)._replace(discount=survival * gamma**2),
+            Equation("h", survival * k, h, psi.columns),
+            Equation("c", survival * k * gamma, c, psi.columns),
+            Equation("u", survival * k**2, u),
         ]
 
     def _total_return(self, psi: Eligibilities, b: float) -> list[Equation]:
         """With Z = Σψ: h = E[ZG], c = E[ZG²] and w_k = E[‖Z‖²Gᵏ], so that u = w₂ − 2b w₁ + b²w₀."""
         chain, gamma, problem = self.chain, self.gamma, self.problem
         r, r2, after = problem.reward, problem.mean_square_reward, problem.successor
-        v, m, h, _, _ = self._reward_to_go(psi, np.zeros(len(problem.states)))
+        v, m, h, _, _ = self._reward_to_go(psi, np.zeros(len(problem.states)), self.factors())
         by_reward = chain.weighted_transitions(r)
 
         def c(known: Quantities) -> Floats:
-            return psi.expect(self._return_moments(known)[1]) + 2 * gamma * (by_reward @ known["h"])
+            return psi.expect(self._return_moments(known, gamma**2)[1]) + 2 * gamma * (by_reward @ known["h"])
 
         def w1(known: Quantities) -> Floats:
-            own = psi.square * self._return_moments(known)[0]
+            own = psi.square * self._return_moments(known, gamma**2)[0]
             return chain.expect(own + 2 * gamma * psi.dot_next(known["h"]) + r * known["w0"][after])
 
         def w2(known: Quantities) -> Floats:
-            own = psi.square * self._return_moments(known)[1]
+            own = psi.square * self._return_moments(known, gamma**2)[1]
             cross = 2 * gamma * r * psi.dot_next(known["h"]) + gamma**2 * psi.dot_next(known["c"])
             return chain.expect(own + 2 * cross + r2 * known["w0"][after] + 2 * gamma * r * known["w1"][after])
 
@@ -156,11 +172,11 @@ class GradientAnalysis:
         squares.append(Equation("w2", gamma**2, w2))
         return [v, m, h, Equation("c", gamma**2, c, psi.columns), *squares, Equation("u", 0.0, u)]
 
-    def _return_moments(self, known: Quantities) -> tuple[Floats, Floats]:
+    def _return_moments(self, known: Quantities, square_discount: float) -> tuple[Floats, Floats]:
         """E[G] and E[G²], given each outcome."""
         problem, gamma = self.problem, self.gamma
         v, m = known["v"][problem.successor], known["m"][problem.successor]
-        return problem.reward + gamma * v, problem.mean_square_reward + 2 * gamma * problem.reward * v + gamma**2 * m
+        return problem.reward + gamma * v, problem.mean_square_reward + 2 * gamma * problem.reward * v + square_discount * m
 
 
 def _feature_matrix(problem: Problem) -> sparse.csr_array:

@@ -61,7 +61,7 @@ def parse_problem(text: str, name: str = "problem") -> Problem:
     if isinstance(version := table.get("format"), int) and version > FORMAT:
         raise InputError(f"format: this is format {version}, from a newer PGRL. This one reads format {FORMAT}")
     try:
-        return _problem(ProblemFile.model_validate(table), name)
+        return replace(_problem(ProblemFile.model_validate(table), name), text=text)
     except ValidationError as error:
         raise InputError(first_fault(error)) from None
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pgrl_core.arrays import Floats
 from pgrl_core.engine.build import Rule
+from pgrl_core.learners.pseudocode import POLICY_PSEUDOCODE, Line, value_pseudocode
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.settings import COMMON, Parameter, Settings
 
@@ -45,6 +47,10 @@ class Algorithm:
     @property
     def looks_ahead(self) -> bool:
         return bool(self.rule.parts["looks_ahead"])
+
+    @cached_property
+    def pseudocode(self) -> tuple[Line, ...]:
+        return value_pseudocode(self.bootstrap.formula, self.looks_ahead) if self.bootstrap else POLICY_PSEUDOCODE
 
     def initial_table(self, problem: Problem, settings: Settings) -> Floats:
         given = problem.initial_theta if self.learns_policy else problem.initial_q

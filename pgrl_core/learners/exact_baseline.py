@@ -33,11 +33,11 @@ def _write_equations(run: Run, reg: Registers) -> None:
         for column in range(count + 2):
             rows[state, column] = 0.0
         terminal = model.first_pair[state] == model.first_pair[state + 1]
-        rows[state, count] = 1.0 if terminal else 1 - reg.gamma
+        rows[state, count] = 1.0 if terminal else 1 - reg.gamma * reg.survival
         for pair in range(model.first_pair[state], model.first_pair[state + 1]):
             for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
                 chance = run.work.policy[pair] * model.probability[outcome]
-                rows[state, model.successor[outcome]] += reg.gamma * chance
+                rows[state, model.successor[outcome]] += reg.gamma * reg.survival * chance
                 rows[state, count + 1] += chance * model.reward[outcome]
 
 
@@ -74,7 +74,7 @@ def _look_one_step_further(run: Run, reg: Registers) -> bool:
         values[state] = 0.0
         for pair in range(model.first_pair[state], model.first_pair[state + 1]):
             for outcome in range(model.first_outcome[pair], model.first_outcome[pair + 1]):
-                to_go = model.reward[outcome] + reg.gamma * before[model.successor[outcome]]
+                to_go = model.reward[outcome] + reg.gamma * reg.survival * before[model.successor[outcome]]
                 values[state] += run.work.policy[pair] * model.probability[outcome] * to_go
         changed |= values[state] != before[state]
     return changed

@@ -11,16 +11,31 @@ from pgrl_core.engine.memory import Model, Registers, Run
 from pgrl_core.problems.mdp import Problem
 
 
+def preference(model: Model, theta: Floats, pair: int) -> float:
+    total = 0.0
+    for entry in range(model.first_feature[pair], model.first_feature[pair + 1]):
+        total += theta[model.feature_index[entry]] * model.feature_value[entry]
+    return total
+
+
+def likeliest(model: Model, theta: Floats, state: int) -> int:
+    """Its place among the state's actions; −1 for a tie."""
+    place, largest, first = -1, -math.inf, np.int64(model.first_pair[state])
+    for pair in range(first, model.first_pair[state + 1]):
+        value = preference(model, theta, pair)
+        if value >= largest:
+            place, largest = int(pair - first) if value > largest else -1, value
+    return place
+
+
 def fill_policy(run: Run, state: int) -> None:
     """Put π(·|state) into the workspace."""
     model, policy = run.model, run.work.policy
     first, stop = model.first_pair[state], model.first_pair[state + 1]
     largest = -math.inf
     for pair in range(first, stop):
-        preference = 0.0
-        for entry in range(model.first_feature[pair], model.first_feature[pair + 1]):
-            preference += run.table[model.feature_index[entry]] * model.feature_value[entry]
-        policy[pair], largest = preference, max(largest, preference)
+        policy[pair] = preference(model, run.table, pair)
+        largest = max(largest, policy[pair])
     total = 0.0
     for pair in range(first, stop):
         policy[pair] = math.exp(policy[pair] - largest)
@@ -59,6 +74,6 @@ def preferences(problem: Problem, theta: Floats) -> Floats:
 
 
 def softmax(problem: Problem, theta: Floats) -> Floats:
-    preference = preferences(problem, theta)
-    weight = np.exp(preference - problem.max_by_state(preference)[problem.pair_state])
+    by_pair = preferences(problem, theta)
+    weight = np.exp(by_pair - problem.max_by_state(by_pair)[problem.pair_state])
     return weight / problem.sum_by_state(weight)[problem.pair_state]

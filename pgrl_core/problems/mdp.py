@@ -61,6 +61,8 @@ class Problem:
     noise: Floats  # the standard deviation of each outcome's reward
     features: Features
     source: str = ""  # the file that it came from
+    text: str = ""  # of that file
+    observed: Bools | None = None  # by outcome, if the problem is known only from some steps; the rest are fillers
     title: str = ""
     description: str = ""
     initial_q: Floats | None = None
@@ -72,6 +74,10 @@ class Problem:
 
     def __repr__(self) -> str:
         return f"<Problem {self.name}: {len(self.states)} states, {self.pair_count} state-action pairs>"
+
+    @property
+    def known(self) -> bool:
+        return self.observed is None
 
     @property
     def pair_count(self) -> int:

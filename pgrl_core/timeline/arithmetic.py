@@ -10,6 +10,7 @@ from pgrl_core.numerals import MINUS, count_of, is_rounded, show_number
 from pgrl_core.timeline.moment import Moment, ValueUpdate
 
 DIGITS = 5
+_SMALL_DIGITS = {"_": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"), "^": str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")}
 _SCRIPT = re.compile(r"([_^])\{([^}]*)\}")
 
 
@@ -78,17 +79,27 @@ def flatten(text: Text) -> str:
     return "".join(script + words for words, script in text)
 
 
+def written_out(text: Text) -> str:
+    """For a terminal: digits are raised and lowered, and anything else keeps its ^ or _."""
+    return "".join(
+        words.translate(_SMALL_DIGITS[script]) if script and words.isdecimal() else f"{script}{{{words}}}" if script and len(words) > 1 else script + words
+        for words, script in text
+    )
+
+
 def value_arithmetic(moment: Moment, most_rewards: int = 6) -> Arithmetic:
     """The update just made; else the next one due, with ? for what is not known yet."""
     update = moment.value_update
-    tau = update.tau if update else moment.updated
-    pair = int(moment.tape.pairs[tau]) if moment.begun else None
-    cell = Target(int(moment.tape.states[tau]), pair, tau) if moment.begun else None
+    if update is None and moment.episode_done:
+        return Arithmetic((), remarks=(plain("Every update of this episode has been made."),))
+    tau = update.tau if update else max(0, moment.t - 1 - moment.updated) if moment.backwards else moment.updated
+    pair = int(moment.tape.pairs[tau]) if tau < moment.chosen else None
+    cell = None if pair is None else Target(int(moment.tape.states[tau]), pair, tau)
     role = Role.UPDATED if update else Role.PENDING
     q = maths(f"Q(S_{{{tau}}}, A_{{{tau}}})")
     name = plain("?" if pair is None else f"Q({moment.problem.pair_name(pair)})")
     old = update.old if update else None if pair is None else float(moment.table[pair])
-    alpha = moment.settings.alpha
+    alpha = update.step_size if update else moment.settings.alpha
     terms = (
         Term(q, name, role, cell),
         _sign("←"),
@@ -112,8 +123,9 @@ def value_arithmetic(moment: Moment, most_rewards: int = 6) -> Arithmetic:
 
 def _target_terms(moment: Moment, tau: int, most_rewards: int) -> list[Term]:
     update, gamma = moment.value_update, moment.settings.gamma
-    endless = update is None and moment.n == FOREVER
-    last = update.last if update else max(moment.t, 1) + 1 if endless else tau + moment.n
+    endless = update is None and moment.n == FOREVER and moment.end is None
+    last = update.last if update else max(moment.t, 1) + 1 if endless else min(tau + moment.n, moment.end or FOREVER)
+    bootstraps = update.bootstrap is not None if update else last != moment.end or moment.ending == "cut off"
     ends = range(tau + 1, last + 1)
     shown: list[int | None] = [*ends] if len(ends) <= most_rewards else [*ends[: most_rewards - 2], None, last]
     terms = []
@@ -126,7 +138,7 @@ def _target_terms(moment: Moment, tau: int, most_rewards: int) -> list[Term]:
             symbols, numbers = _discounted(gamma, t - tau - 1, f"R_{{{t}}}", reward)
             terms.append(Term(symbols, numbers, Role.REWARD if update else None, Target(step=t - 1) if known else None))
     bootstrap = moment.algorithm.bootstrap
-    if bootstrap and not endless and (update is None or update.bootstrap is not None):
+    if bootstrap and not endless and bootstraps:
         value = update.bootstrap if update else None
         symbols, numbers = _discounted(gamma, last - tau, bootstrap.formula.replace("@", str(last)), value)
         pairs = list(moment.bootstrap_weights)
@@ -143,20 +155,22 @@ def _discounted(gamma: float, power: int, symbol: str, value: float | None) -> t
 
 
 def _waiting(moment: Moment) -> Text:
+    left = moment.updated + moment.n - moment.t
+    if moment.end is not None or left <= 0:
+        return plain("This update is due.")
     if moment.n == FOREVER:
         return plain("No update yet: with n = ∞ every update waits for the end of the episode.")
-    left = moment.updated + moment.n - moment.t
-    return plain(f"No update yet: the first one needs {count_of(left, 'more step' if moment.begun else 'step')}.")
+    return plain(f"This update needs {count_of(left, 'more step' if moment.begun else 'step')}.")
 
 
 def _remarks(moment: Moment, update: ValueUpdate) -> list[Text]:
     error = update.target - update.old
     remarks = [plain(f"Target {_number(update.target)}, TD error {show_number(error, DIGITS, signed=True)}.")]
     if update.bootstrap is None:
-        why = "is terminal" if moment.ending == "terminal" else "is at the horizon"
+        why = {"terminal": "is terminal", "horizon": "is at the horizon"}.get(moment.ending, "is the last state")
         remarks.append(maths(f"S_{{{update.last}}} {why}, so there is no Q term."))
     elif update.last == moment.end:
-        remarks.append(maths(f"The step limit cut the episode off, so it bootstraps from S_{{{update.last}}}."))
+        remarks.append(maths(f"The episode was cut off, so it bootstraps from S_{{{update.last}}}."))
     bootstrap = moment.algorithm.bootstrap
     if bootstrap and update.bootstrap is not None and not moment.algorithm.looks_ahead:
         q = moment.table_before
@@ -169,7 +183,7 @@ def _remarks(moment: Moment, update: ValueUpdate) -> list[Text]:
         equals = "≈" if is_rounded(update.bootstrap, DIGITS) else "="
         formula = bootstrap.formula.replace("@", str(update.last))
         remarks.append(maths(f"{formula} = {parts} {equals} {_number(update.bootstrap)}"))
-    return remarks
+    return remarks + [plain(moment.remark)] * bool(moment.remark)
 
 
 def _sign(text: str) -> Term:

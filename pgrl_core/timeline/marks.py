@@ -30,11 +30,16 @@ class Mark:
     return_total: float
     table: Floats | None  # a large one is kept only at some marks
     learned_values: Floats | None
+    rival: "Mark | None" = None  # of a faulty learner beside it
 
 
 def make_mark(machine: Machine, index: int) -> Mark:
-    table, learned, reg = machine.tables[0], machine.learned_values[0], machine.reg
-    stride = 1 << ((table.nbytes + learned.nbytes) * _USUAL_COUNT // _TABLE_BUDGET).bit_length()
+    stride = 1 << ((machine.tables.nbytes + machine.learned_values.nbytes) * _USUAL_COUNT // _TABLE_BUDGET).bit_length()
     kept = index % stride == 0 or index.bit_count() == 1
-    tables = (table.copy(), learned.copy()) if kept else (None, None)
-    return Mark(machine.problem, machine.settings, int(reg.episodes), int(reg.tick), float(reg.return_total), *tables)
+    mark, episode, tick = None, int(machine.reg.episodes), int(machine.reg.tick)
+    for run in reversed(range(len(machine.tables))):
+        tables = (machine.tables[run].copy(), machine.learned_values[run].copy()) if kept else (None, None)
+        total = float(machine.return_totals[run])
+        mark = Mark(machine.problem, machine.settings, episode, tick, total, *tables, mark)
+    assert mark
+    return mark

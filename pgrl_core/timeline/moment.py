@@ -3,13 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from pgrl_core.arrays import Floats
+from pgrl_core.engine.events import course
 from pgrl_core.engine.machine import Machine
-from pgrl_core.engine.memory import DIVERGED, DIVERGENCE, FOREVER, NO_BASELINE, Model, Tape
+from pgrl_core.engine.memory import DIVERGED, DIVERGENCE, FOREVER, NO_BASELINE, Model, Registers, Tape, Workspace
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.learners.algorithm import Algorithm
-from pgrl_core.learners.softmax import add_eligibility
+from pgrl_core.learners.softmax import add_eligibility, preference
 from pgrl_core.numerals import show_number
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.settings import Settings
@@ -23,15 +25,42 @@ class ValueUpdate:
     last: int
     pair: int
     old: float
+    rewards_part: float
     bootstrap: float | None  # None after a terminal ending
     target: float
+    step_size: float
     new: float
 
 
 @dataclass(frozen=True, eq=False)
 class PolicyUpdate:
+    steps: range
     old_theta: Floats
-    gradient: Floats
+    gradient: Floats  # summed over the batch so far
+    step_size: float  # over the size of the batch
+    batched: int  # episodes that wait in it
+
+    @property
+    def applied(self) -> bool:
+        return self.batched == 0
+
+
+class Edit(NamedTuple):
+    cell: int
+    old: float
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """Another learner's table at the same moment: a faulty one's, or a student's."""
+
+    title: str
+    table: Floats  # NaN where it is not known
+    first_difference: int  # a tick; 0 for none so far
+    account: str  # of that difference, or of why there is none
+    fault: str | None = None
+    acts: bool = False  # on steps of its own
+    tolerance: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +80,22 @@ class Moment:
     tape: Tape
     t: int
     end: int | None
+    ending: str  # how the episode ended, if it has
+    chosen: int  # how many of its actions have been chosen; SARSA chooses A_t before it is taken
     acted: bool  # in the latest tick
-    cut_off: bool
     updated: int
     n: int
     episode_policy: Floats  # what a policy-gradient method drew from, in the states that it visited
-    update: ValueUpdate | PolicyUpdate | None  # made by the latest tick
+    events: int  # of the latest tick
+    update: ValueUpdate | PolicyUpdate | None  # made by it
+    edit: Edit | None
     halt: int
+
+    # Where the steps were given, or another learner runs beside this one.
+    rival: Rival | None = None
+    backwards: bool = False  # whether an episode is learned from its end
+    episodes_before: int = 0
+    remark: str = ""  # on how this learner departs from the formula
 
     @property
     def algorithm(self) -> Algorithm:
@@ -65,7 +103,7 @@ class Moment:
 
     @property
     def begun(self) -> bool:
-        return self.tick > 0
+        return self.tick > 0 and (self.steps > 0 or self.events > 0)
 
     @property
     def episode_done(self) -> bool:
@@ -74,7 +112,7 @@ class Moment:
 
     @property
     def episode(self) -> int:
-        return self.finished_episodes + (not self.episode_done)
+        return self.episodes_before + self.finished_episodes + (not self.episode_done)
 
     @property
     def state(self) -> int | None:
@@ -84,22 +122,16 @@ class Moment:
         return self.problem.likeliest_start if self.problem.start.max() == 1 else None
 
     @property
-    def chosen(self) -> int:
-        """How many of the episode's actions have been chosen. SARSA chooses A_t before it is taken."""
-        ahead = self.begun and self.algorithm.looks_ahead and (self.end is None or self.cut_off)
-        return self.t + ahead
-
-    @property
     def pending(self) -> range:
         """The steps that were taken, and still wait for their update."""
-        return range(self.updated, self.t)
+        return range(self.t - self.updated) if self.backwards else range(self.updated, self.t)
 
     @property
     def just_updated(self) -> range:
         """The steps that the latest tick learned from."""
         if isinstance(self.update, ValueUpdate):
             return range(self.update.tau, self.update.tau + 1)
-        return range(self.t if self.update else 0)
+        return self.update.steps if self.update else range(0)
 
     @property
     def window(self) -> range:
@@ -111,13 +143,6 @@ class Moment:
         return self.algorithm.policy(self.problem, self.table, self.settings)
 
     @property
-    def ending(self) -> str:
-        """How the episode ended, if it has."""
-        if self.end is None:
-            return ""
-        return "cut off" if self.cut_off else "terminal" if self.problem.terminal[self.tape.states[-1]] else "horizon"
-
-    @property
     def value_update(self) -> ValueUpdate | None:
         return self.update if isinstance(self.update, ValueUpdate) else None
 
@@ -125,7 +150,7 @@ class Moment:
     def table_before(self) -> Floats:
         """As the latest update read it."""
         if isinstance(self.update, PolicyUpdate):
-            return self.update.old_theta
+            return self.update.old_theta if self.update.applied else self.table
         table = self.table.copy()
         if self.update:
             table[self.update.pair] = self.update.old
@@ -142,6 +167,21 @@ class Moment:
         weights = bootstrap.weights(self.problem, self.table_before, self.settings.epsilon)
         pairs = self.problem.pairs_of(int(self.tape.states[update.last]))
         return {pair: float(weights[pair]) for pair in pairs if weights[pair] > 0}
+
+    def cells_of(self, pair: int) -> list[int]:
+        """The entries of the table that make this pair's Q or preference."""
+        features = self.problem.features
+        own = features.index[features.first[pair] : features.first[pair + 1]].tolist()
+        return own if self.algorithm.learns_policy else [pair]
+
+    def value_of(self, pair: int, table: Floats | None = None) -> float:
+        """Its Q, or its preference θ·x(s,a)."""
+        table = self.table if table is None else table
+        return float(preference(self.model, table, pair) if self.algorithm.learns_policy else table[pair])
+
+    def cell_name(self, cell: int) -> str:
+        problem = self.problem
+        return f"θ[{problem.features.names[cell]}]" if self.algorithm.learns_policy else f"Q({problem.pair_name(cell)})"
 
     def eligibility(self, t: int) -> dict[int, float]:
         """ψ_t by feature, from the function that the learner called."""
@@ -168,7 +208,8 @@ class Moment:
 
 def capture(machine: Machine) -> Moment:
     reg, work = machine.reg, machine.work
-    t, begun = int(reg.t), bool(reg.tick)
+    t, begun, edited = int(reg.t), bool(reg.steps), bool(reg.tick and reg.edited_at == reg.tick)
+    end = int(reg.end) if begun and reg.end != FOREVER else None
     return Moment(
         problem=machine.problem,
         settings=machine.settings,
@@ -182,25 +223,44 @@ def capture(machine: Machine) -> Moment:
         learned_values=machine.learned_values[0].copy(),
         tape=Tape._make(column[: t + 1].copy() for column in machine.tape),
         t=t,
-        end=int(reg.end) if begun and reg.end != FOREVER else None,
+        end=end,
+        ending="" if end is None else _ending(machine),
+        chosen=t + (begun and machine.algorithm.looks_ahead and (end is None or bool(reg.cut_off))),
         acted=bool(reg.acted),
-        cut_off=bool(reg.cut_off),
         updated=int(reg.updated),
         n=int(reg.episode_n if begun else reg.n),
         episode_policy=work.policy.copy(),
-        update=_latest_update(machine),
+        events=course(reg) if begun and not edited else 0,
+        update=latest_update(reg, work),
+        edit=Edit(int(reg.pair), float(reg.old)) if edited else None,
         halt=int(reg.halt),
     )
 
 
-def _latest_update(machine: Machine) -> ValueUpdate | PolicyUpdate | None:
-    reg = machine.reg
+def latest_update(reg: Registers, work: Workspace) -> ValueUpdate | PolicyUpdate | None:
     if reg.tick == 0 or reg.learned_at != reg.tick or reg.halt == NO_BASELINE:
         return None
-    if ALGORITHMS[machine.settings.algorithm].learns_policy:
-        return PolicyUpdate(machine.work.old_theta.copy(), machine.work.gradient.copy())
-    tau = int(reg.updated) - 1
-    last = min(tau + int(reg.episode_n), int(reg.end))
-    bootstrap = float(reg.bootstrap) if last < reg.end or reg.cut_off else None
-    pair = int(machine.tape.pairs[tau])
-    return ValueUpdate(tau, last, pair, float(reg.old), bootstrap, float(reg.target), float(reg.new))
+    if len(work.policy):
+        steps = range(int(reg.end))
+        return PolicyUpdate(steps, work.old_theta.copy(), work.gradient.copy(), float(reg.step_size), int(reg.batched))
+    last = min(int(reg.tau) + int(reg.episode_n), int(reg.end))
+    return ValueUpdate(
+        tau=int(reg.tau),
+        last=last,
+        pair=int(reg.pair),
+        old=float(reg.old),
+        rewards_part=float(reg.rewards_part),
+        bootstrap=float(reg.bootstrap) if reg.bootstrapped else None,
+        target=float(reg.target),
+        step_size=float(reg.step_size),
+        new=float(reg.new),
+    )
+
+
+def _ending(machine: Machine) -> str:
+    reg, problem = machine.reg, machine.problem
+    if reg.cut_off:
+        return "cut off"
+    if problem.terminal[machine.tape.states[reg.t]] or not problem.known:
+        return "terminal"
+    return "horizon" if reg.t == problem.horizon else "random stop"

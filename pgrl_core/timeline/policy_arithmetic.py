@@ -7,13 +7,22 @@ from pgrl_core.timeline.arithmetic import DIGITS, Text, maths
 from pgrl_core.timeline.moment import Moment, PolicyUpdate
 
 _MOST_FEATURES = 6  # written out in one vector
+_WEIGHTS = {
+    "reward-to-go": "γ^{t} (G_{t} − b(S_{t}))",
+    "total-return": "G_{0} − b",
+    "random-stop": "G_{t} − b(S_{t}), undiscounted",
+    "no-step-discount": "G_{t} − b(S_{t})",
+    "no-inverse-probability": "π(A_{t}|S_{t}) γ^{t} (G_{t} − b(S_{t}))",
+}
 
 
 def policy_formula(moment: Moment) -> Text:
-    alpha = show_number(moment.settings.alpha, DIGITS)
+    update, batch = moment.update, moment.settings.batch
+    alpha = show_number(update.step_size if update else moment.settings.alpha, DIGITS)
+    shared = f" for each of {batch:,} episodes" * bool(update and batch > 1)
     return maths(
         f"θ ← θ + α ĝ      ĝ = Σ_{{t}} w_{{t}} ψ_{{t}}      w_{{t}} = {_weight_formula(moment)}      "
-        f"ψ_{{t}} = x(S_{{t}}, A_{{t}}) {MINUS} Σ_{{a}} π(a|S_{{t}}) x(S_{{t}}, a)      α = {alpha}"
+        f"ψ_{{t}} = x(S_{{t}}, A_{{t}}) {MINUS} Σ_{{a}} π(a|S_{{t}}) x(S_{{t}}, a)      α = {alpha}{shared}"
     )
 
 
@@ -32,7 +41,7 @@ def step_row(moment: Moment, t: int, short_action: Callable[[int], str]) -> list
     row += [show_number(tape.rewards[t + 1]), "?" if moment.end is None else show_number(tape.returns[t])]
     if moment.update is None:
         return [*row, "?", "?", _vector(psi, name), "?"]
-    share = {feature: moment.settings.alpha * tape.weights[t] * value for feature, value in psi.items()}
+    share = {feature: moment.update.step_size * tape.weights[t] * value for feature, value in psi.items()}
     return [
         *row,
         show_number(tape.baselines[t]),
@@ -46,14 +55,16 @@ def theta_lines(moment: Moment, state: int) -> list[str]:
     """The change in each feature that this state has; or what the update waits for."""
     update, problem = moment.update, moment.problem
     if not isinstance(update, PolicyUpdate):
-        if moment.end is None:
+        if moment.end is None or moment.episode_done:
             return ["θ stays fixed until the episode ends."]
         return [f"The episode is over after {count_of(moment.end, 'step')}. The next step makes its update."]
+    if not update.applied:
+        return [f"θ waits for the rest of its batch, which now has {count_of(update.batched, 'episode')}."]
     features, pairs = problem.features, problem.pairs_of(state)
     used = dict.fromkeys(features.index[features.first[pairs.start] : features.first[pairs.stop]].tolist())
     lines = []
     for feature in list(used or range(len(features.names)))[:_MOST_FEATURES]:
-        numbers = (update.old_theta[feature], moment.settings.alpha, update.gradient[feature], moment.table[feature])
+        numbers = (update.old_theta[feature], update.step_size, update.gradient[feature], moment.table[feature])
         old, alpha, slope, new = (show_number(number, DIGITS) for number in numbers)
         equals = "≈" if any(is_rounded(number, DIGITS) for number in numbers) else "="
         factor = f"({slope})" if slope.startswith(MINUS) else slope
@@ -62,9 +73,7 @@ def theta_lines(moment: Moment, state: int) -> list[str]:
 
 
 def _weight_formula(moment: Moment) -> str:
-    if moment.settings.estimator == "total-return":
-        return f"G_{{0}} {MINUS} b"
-    return f"γ^{{t}} (G_{{t}} {MINUS} b(S_{{t}}))"
+    return _WEIGHTS[moment.settings.estimator] + f", {moment.remark}" * bool(moment.remark)
 
 
 def _vector(entries: Mapping[int, float], name: Callable[[int], str]) -> str:

@@ -1,46 +1,41 @@
-"""What the transport and the settings do to a run. One thread owns a session, and shares only its snapshots."""
+"""What the user can do to a run, beside moving along it. One thread owns a session, and shares only its snapshots."""
 
-import math
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from pgrl_core.engine.compiler import compiled_if_ready
-from pgrl_core.files.problem_file import load_problem
+from pgrl_core.engine.machine import Machine
+from pgrl_core.errors import InputError
 from pgrl_core.learners import change_estimator, change_settings, resolve_settings, switch_algorithm
-from pgrl_core.numerals import count_of
+from pgrl_core.learners.pseudocode import Line
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import PARAMETERS, Parameter, Settings
+from pgrl_core.settings import PARAMETERS, Settings
+from pgrl_core.timeline import wheel
+from pgrl_core.timeline.breakpoints import ERROR_SIZE, Breakpoints
+from pgrl_core.timeline.lines import lines_run, moment_after
 from pgrl_core.timeline.marks import Mark
 from pgrl_core.timeline.moment import Moment
-from pgrl_core.timeline.pace import Pace
+from pgrl_core.timeline.opening import Opened, open_source, save_run
+from pgrl_core.timeline.player import Player
 from pgrl_core.timeline.timeline import Timeline
-
-SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 200, 1_000, 5_000, 30_000, 200_000, 2_000_000, math.inf)  # ticks a second
-DEFAULT_SPEED = 4
-SEARCH_LIMIT = 50_000_000  # ticks, when looking for an update that changes a value
-_EPISODE = Parameter("episode", "Episode", "Where to go.", limits=(0, 10**12), whole=True)
-_SLICE = 0.004  # seconds
-_UNDO_DEPTH, _UNDO_BUDGET = 100, 200_000_000  # versions, bytes
-_SAME_GESTURE = 1.0  # seconds between changes to one setting that are undone together
-
-
-class Version(NamedTuple):
-    timeline: Timeline
-    ghost: tuple[Mark, ...]  # of the run before the last restart
+from pgrl_core.timeline.versions import Version, Versions
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     moment: Moment
+    whole_tick: Moment  # the same, unless the user is stepping by line
+    line: Line | None  # the latest that ran
     settings: Settings  # those for the next tick
     marks: tuple[Mark, ...]
     ghost: tuple[Mark, ...]
     changed_at: tuple[int, ...]  # ticks
     last_tick: int
     last_episode: int
+    breakpoints: Breakpoints
+    twin: Timeline | None  # for the analyst to move about in, while the run stands still
     playing: bool
     speed: float
     running: bool  # playing, or on the way to somewhere
@@ -50,189 +45,194 @@ class Snapshot:
     notice: str
 
 
-class Session:
+class _Instant:
+    """What is worked out once for each tick that is shown."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline, self.moment = timeline, timeline.moment()
+        self.lines = lines_run(self.moment)
+        self.partial: dict[Line, Moment] = {}
+
+    @cached_property
+    def twin(self) -> Timeline:
+        return self.timeline.twin()
+
+
+class Session(Player):
     def __init__(self, problem: Problem, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
-        self.timeline = Timeline(problem, settings)
-        self.ghost: tuple[Mark, ...] = ()
-        self.playing = False
-        self.speed: float = DEFAULT_SPEED
-        self.notice = ""
-        self._clock = clock
-        self._undo: list[Version] = []
-        self._redo: list[Version] = []
-        self._gesture: tuple[tuple[str, ...], float] = ((), -math.inf)
-        self._due_at = 0.0  # of the next tick, while playing
-        self._goal_episode = 0
-        self._search_until = 0  # a tick
-        self._pace = Pace(_SLICE)
-        self._moment: tuple[Timeline, Moment] | None = None
+        super().__init__(clock)
+        self.versions = Versions(Version(Timeline(Machine(problem, settings))), clock)
+        self._instant = _Instant(self.timeline)
 
     @property
-    def running(self) -> bool:
-        return self.playing or bool(self._goal_episode or self._search_until)
-
-    @property
-    def compiled(self) -> bool:
-        return compiled_if_ready(self.timeline.machine.rule) is not None
+    def timeline(self) -> Timeline:
+        return self.versions.present.timeline
 
     def snapshot(self) -> Snapshot:
         timeline = self.timeline
-        if self._moment is None or self._moment[0] is not timeline or self._moment[1].tick != timeline.tick:
-            self._moment = timeline, timeline.moment()
+        if self._instant.timeline is not timeline or self._instant.moment.tick != timeline.tick:
+            self._instant = _Instant(timeline)
+        instant = self._instant
+        moment, line = instant.moment, instant.lines[-1] if instant.lines else None
+        if self.line is not None:
+            line = instant.lines[self.line]
+            moment = instant.partial.setdefault(line, moment_after(moment, line))
         return Snapshot(
-            moment=self._moment[1],
+            moment=moment,
+            whole_tick=instant.moment,
+            line=line,
             settings=timeline.settings,
             marks=tuple(timeline.marks),
-            ghost=self.ghost,
-            changed_at=tuple(timeline.changes),
+            ghost=self.versions.present.ghost,
+            changed_at=tuple(timeline.script),
             last_tick=timeline.last_tick,
             last_episode=timeline.last_episode,
+            breakpoints=self.breakpoints,
+            twin=None if self.running else instant.twin,
             playing=self.playing,
             speed=self.speed,
             running=self.running,
             compiled=self.compiled,
-            can_undo=bool(self._undo),
-            can_redo=bool(self._redo),
+            can_undo=bool(self.versions.past),
+            can_redo=bool(self.versions.future),
             notice=self.notice,
         )
-
-    # Moving.
-
-    def pause(self) -> None:
-        self.playing, self._goal_episode, self._search_until = False, 0, 0
-
-    def toggle_play(self) -> None:
-        was_running = self.running
-        self.pause()
-        self.playing, self._due_at = not was_running, self._clock()
-
-    def set_speed(self, ticks_a_second: float) -> None:
-        self.speed = ticks_a_second
-        self._due_at = min(self._due_at, self._clock() + 1 / ticks_a_second)
-
-    def step(self) -> None:
-        self.pause()
-        self.timeline.advance(1)
-
-    def step_back(self) -> None:
-        self.seek(self.timeline.tick - 1)
-
-    def seek(self, tick: int) -> None:
-        self.pause()
-        self.timeline.seek(tick)
-
-    def rewind(self) -> None:
-        self.seek(0)
-
-    def to_latest(self) -> None:
-        self.seek(self.timeline.last_tick)
-
-    def seek_episode(self, episode: int) -> None:
-        """To the end of this episode, learning on if the run has not been there."""
-        self.pause()
-        if episode <= self.timeline.last_episode:
-            self.timeline.seek_episode(episode)
-        else:
-            self.to_latest()
-            self._goal_episode = episode
-
-    def go_to_episode(self, typed: str) -> None:
-        self.seek_episode(int(_EPISODE.number(typed)))
-
-    def next_episode(self) -> None:
-        self.seek_episode(max(self._goal_episode, self.timeline.episodes) + 1)
-
-    def previous_episode(self) -> None:
-        self.seek_episode(self.timeline.moment().episode - 1)
-
-    def next_change(self) -> None:
-        self.pause()
-        self._search_until = self.timeline.tick + SEARCH_LIMIT
-
-    def work(self) -> float | None:
-        """Do a few milliseconds of what is under way. Gives the seconds until more is due, or None if nothing is."""
-        if not self.running:
-            return None
-        timeline, now = self.timeline, self._clock()
-        paced = self.playing and math.isfinite(self.speed)
-        if paced and now < self._due_at:
-            return self._due_at - now
-        due = 1 + int((now - self._due_at) * self.speed) if paced else math.inf
-        with self._pace.slice(lambda: timeline.tick, due) as ticks:
-            arrived = timeline.advance(ticks, self._goal_episode, to_change=bool(self._search_until))
-        if arrived:
-            self.pause()
-        elif 0 < self._search_until <= timeline.tick:
-            self.pause()
-            self.notice = f"No update changed a value in {count_of(SEARCH_LIMIT, 'step')}."
-        if paced:
-            self._due_at = max(self._due_at + ticks / self.speed, now - 0.1)
-        if not self.compiled:  # plain Python holds the interpreter's lock, which the window needs too
-            return 2 * _SLICE
-        return max(self._due_at - now, _SLICE) if paced and ticks == due else 0.0
-
-    # Changing.
 
     def do_nothing(self) -> None:
         pass
 
+    # Files and problems.
+
     def open_file(self, path: str) -> None:
-        self.choose_problem(load_problem(Path(path)))
+        self.show(open_source(Path(path)))
+
+    def show(self, opened: Opened) -> None:
+        self._begin(Version(opened.timeline))
+        self.breakpoints, self.notice = opened.breakpoints, opened.notice
+        self.travel(opened.tick, opened.last_tick)
+
+    def save(self, path: str) -> None:
+        save_run(Path(path), self.timeline, self.breakpoints)
+        self.notice = f"Saved as {path}"
 
     def choose_problem(self, problem: Problem) -> None:
         """With the algorithm and the settings that it suggests."""
-        timeline = Timeline(problem, resolve_settings(problem))
-        self.pause()
-        self._replace(Version(timeline, ()))
+        self._begin(Version(Timeline(Machine(problem, resolve_settings(problem)))))
+
+    # Settings.
 
     def restart(self, settings: Settings | None = None, gesture: tuple[str, ...] = ()) -> None:
         timeline = self.timeline
-        self.pause()
-        ghost = tuple(timeline.marks) if timeline.last_episode else self.ghost
-        self._replace(Version(Timeline(timeline.problem, settings or timeline.settings), ghost), gesture)
+        ghost = tuple(timeline.marks) if timeline.last_episode else self.versions.present.ghost
+        self._begin(Version(Timeline(timeline.machine.restarted(settings or timeline.settings)), ghost), gesture)
 
     def choose_algorithm(self, name: str) -> None:
         self.restart(switch_algorithm(self.timeline.problem, self.timeline.settings, name))
 
     def change(self, options: Mapping[str, object]) -> None:
-        timeline = self.timeline
+        timeline, tick = self.timeline, self.timeline.tick
         apply = change_estimator if set(options) == {"estimator"} else change_settings
         settings = apply(timeline.problem, timeline.settings, options, lambda key: PARAMETERS[key].label)
         if settings == timeline.settings:
             return
-        if any(PARAMETERS[key].applies == "restart" for key in options):
+        if not timeline.problem.known:  # given steps are learned from afresh
             self.restart(settings, tuple(options))
-            return
-        if timeline.tick < timeline.last_tick:
-            self.notice = "This change replaced what came after this moment. Undo brings it back."
-        ghost = tuple(timeline.marks) if timeline.tick == 0 and timeline.last_episode else self.ghost
-        self._replace(Version(timeline.branch(settings), ghost), tuple(options))
+            self.travel(tick)
+        elif tick == 0 or any(PARAMETERS[key].applies == "restart" for key in options):
+            playing = self.playing and tick == 0
+            self.restart(settings, tuple(options))
+            self.playing = playing
+        else:
+            upcoming = replace(timeline.upcoming, settings=settings, edit=None, actions=(), outcome=None)
+            self._rewrite(timeline.branch({tick: upcoming}), tuple(options))
+
+    def compare(self, fault: str | None, acts: bool = False) -> None:
+        """Play the run again up to here with a faulty learner beside it, or with none."""
+        from pgrl_core.checker.rival import RivalMachine
+
+        timeline = self.timeline
+        if not timeline.problem.known:
+            raise InputError("A faulty learner needs a problem, not given steps.")
+        problem, settings = timeline.problem, timeline.first_settings
+        machine = RivalMachine(problem, settings, fault, acts) if fault else Machine(problem, settings)
+        self._begin(Version(Timeline(machine, timeline.script), self.versions.present.ghost))
+        self.travel(timeline.tick)
+
+    def to_first_difference(self) -> None:
+        rival = self.timeline.moment().rival
+        if rival is None:
+            self.notice = "No other learner is running. Choose a fault in the Compare layout."
+        elif rival.first_difference:
+            self.travel(rival.first_difference)
+        elif self.timeline.problem.known:
+            self._next_difference()
+
+    # Taking the wheel.
+
+    def take_action(self, action: str | int) -> None:
+        """By name, or by its place among the state's actions."""
+        problem = self.timeline.problem
+
+        def pick(state: int) -> int:
+            for place, pair in enumerate(problem.pairs_of(state)):
+                if action in (place, problem.action_name(pair)):
+                    return pair
+            names = ", ".join(map(problem.action_name, problem.pairs_of(state)[:9]))
+            raise InputError(f"State {problem.states[state]} has no such action. It has {names}.")
+
+        self._intervene(wheel.take_action(self.timeline, pick))
+
+    def take_pair(self, pair: int, outcome: int | None = None) -> None:
+        problem = self.timeline.problem
+
+        def pick(state: int) -> int:
+            if state != problem.pair_state[pair]:
+                raise InputError(f"The agent acts next in state {problem.states[state]}. Choose an action there.")
+            return pair
+
+        self._intervene(wheel.take_action(self.timeline, pick, outcome))
+
+    def edit_cell(self, pair: int, typed: object) -> None:
+        cells = self.timeline.moment().cells_of(pair)
+        if len(cells) != 1:
+            raise InputError("This preference is made of several features, or of none, so it is not one cell to edit.")
+        self._intervene(wheel.edit_cell(self.timeline, cells[0], typed))
+
+    # Breakpoints and undo.
+
+    def toggle_breakpoint(self, kind: str, which: object) -> None:
+        self.breakpoints = self.breakpoints.toggled(kind, which)
+
+    def set_error_size(self, typed: object) -> None:
+        size = ERROR_SIZE.number(typed, lambda _: ERROR_SIZE.label)
+        self.breakpoints = replace(self.breakpoints, error_size=size, conditions=self.breakpoints.conditions | {"large-error"})
+
+    def clear_breakpoints(self) -> None:
+        self.breakpoints = Breakpoints(error_size=self.breakpoints.error_size)
 
     def undo(self) -> None:
-        self._exchange(self._undo, self._redo)
+        self._switch(self.versions.undo)
 
     def redo(self) -> None:
-        self._exchange(self._redo, self._undo)
+        self._switch(self.versions.redo)
 
-    def _replace(self, version: Version, gesture: tuple[str, ...] = ()) -> None:
-        last_gesture, when = self._gesture
-        self._gesture = gesture, self._clock()
-        loses_future = self.timeline.tick < self.timeline.last_tick
-        if loses_future or not (gesture and gesture == last_gesture and self._clock() - when < _SAME_GESTURE):
-            self._undo.append(Version(self.timeline, self.ghost))
-        self._redo.clear()
-        del self._undo[:-_UNDO_DEPTH]
-        while len(self._undo) > 1 and sum(each.timeline.keyframes.size for each in self._undo) > _UNDO_BUDGET:
-            del self._undo[0]
-        self._enter(version)
+    def _begin(self, version: Version, gesture: tuple[str, ...] = ()) -> None:
+        self._switch(lambda: self.versions.replace(version, gesture))
 
-    def _exchange(self, source: list[Version], destination: list[Version]) -> None:
-        if source:
-            self.pause()
-            self._gesture = (), -math.inf
-            destination.append(Version(self.timeline, self.ghost))
-            self._enter(source.pop())
+    def _intervene(self, timeline: Timeline) -> None:
+        self._settle()
+        self._rewrite(timeline)
 
-    def _enter(self, version: Version) -> None:
-        self.timeline, self.ghost = version
-        self._pace = Pace(_SLICE)
+    def _rewrite(self, timeline: Timeline, gesture: tuple[str, ...] = ()) -> None:
+        if self.timeline.tick < self.timeline.last_tick:
+            self.notice = "This change replaced what came after this moment. Undo brings it back."
+        self.versions.replace(Version(timeline, self.versions.present.ghost), gesture)
+        self._forget_pace()
+
+    def _switch(self, exchange: Callable[[], None]) -> None:
+        problem = self.timeline.problem
+        self._settle()
+        exchange()
+        self._forget_pace()
+        if self.timeline.problem is not problem:
+            self.breakpoints = replace(self.breakpoints, states=frozenset(), pairs=frozenset())

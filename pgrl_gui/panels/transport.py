@@ -7,7 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSlider, QToolButton
 
-from pgrl_core.timeline.session import DEFAULT_SPEED, SPEEDS, Session
+from pgrl_core.timeline.player import DEFAULT_SPEED, SPEEDS
+from pgrl_core.timeline.session import Session
 from pgrl_gui.drawing.icons import icon
 from pgrl_gui.layouts import LAYOUTS
 from pgrl_gui.panels.scrubber import Scrubber

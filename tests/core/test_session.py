@@ -5,7 +5,7 @@ from support import bits, line_problem
 
 from pgrl_core import InputError, load_problem
 from pgrl_core.learners import resolve_settings
-from pgrl_core.timeline import session as session_module
+from pgrl_core.timeline import player
 from pgrl_core.timeline.session import Session
 
 
@@ -66,7 +66,7 @@ def test_next_change_skips_updates_that_change_nothing(clock):
 
 
 def test_next_change_gives_up_and_says_so(clock, monkeypatch):
-    monkeypatch.setattr(session_module, "SEARCH_LIMIT", 1000)
+    monkeypatch.setattr(player, "SEARCH_LIMIT", 1000)
     session = session_on(line_problem([0, 0]), clock)
     session.next_change()
     finish(session)

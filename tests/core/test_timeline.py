@@ -1,11 +1,10 @@
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import bits, line_problem, moments_of_episode, random_problem, timeline_of
+from support import bits, changed, line_problem, moments_of_episode, random_problem, timeline_of
 
 import pgrl_core
 from pgrl_core.engine import compiler, machine
@@ -65,7 +64,7 @@ def test_seeking_finds_every_moment_as_it_was_across_changes(algorithm, options,
     seen, ends = [shown(timeline)], {0: 0}
     for tick in range(1, 901):
         if tick % 170 == 0:
-            timeline = timeline.branch(replace(timeline.settings, alpha=rng.random() / 4, gamma=rng.random()))
+            timeline = changed(timeline, alpha=rng.random() / 4, gamma=rng.random())
         timeline.advance(1)
         seen.append(shown(timeline))
         ends.setdefault(timeline.episodes, tick)
@@ -81,7 +80,7 @@ def test_seeking_finds_every_moment_as_it_was_across_changes(algorithm, options,
 def test_alpha_applies_at_once_and_n_from_the_next_episode():
     timeline = timeline_of(line_problem([1, 1, 1, 1]), n=1, alpha=0.5)
     timeline.advance(1)
-    timeline = timeline.branch(replace(timeline.settings, alpha=1, n=3))
+    timeline = changed(timeline, alpha=1, n=3)
     assert [(m.update.last - m.update.tau, m.update.new) for m in moments_of_episode(timeline)] == [(1, 1)] * 3
     assert [m.update and m.update.last - m.update.tau for m in moments_of_episode(timeline)] == [None, None, 3, 3, 2, 1]
 
@@ -89,7 +88,7 @@ def test_alpha_applies_at_once_and_n_from_the_next_episode():
 def test_gamma_applies_to_the_updates_still_pending_after_the_end():
     timeline = timeline_of(line_problem([1, 2, 4]), n="inf", alpha=1)
     timeline.advance(4)
-    timeline = timeline.branch(replace(timeline.settings, gamma=0.5))
+    timeline = changed(timeline, gamma=0.5)
     timeline.advance(2)
     assert timeline.moment().table.tolist() == [7, 4, 4]
 

@@ -80,7 +80,7 @@ def textbook_episode(problem, q, episode, settings):
     for tau in range(length):
         last = int(min(tau + settings.n, length))
         target = sum(gamma ** (i - tau - 1) * episode.tape.rewards[i] for i in range(tau + 1, last + 1))
-        if last < length or episode.cut_off:
+        if last < length or episode.ending == "cut off":
             row = [q[pair] for pair in problem.pairs_of(episode.tape.states[last])]
             if settings.algorithm == "sarsa":
                 estimate = q[episode.tape.pairs[last]]

@@ -1,0 +1,1 @@
+"""Judging someone's updates by replaying their steps through the learners' own rules."""

@@ -1,0 +1,111 @@
+"""Checking from Python, from pytest and from the command line."""
+
+import io
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from pgrl_core.checker.acting import Acting, assess
+from pgrl_core.checker.claims import Claims, read_claims
+from pgrl_core.checker.faults import OF_ACTING
+from pgrl_core.checker.observations import Observations
+from pgrl_core.checker.parts.memory import CHANGE
+from pgrl_core.checker.playback import PlaybackMachine, settings_of
+from pgrl_core.checker.report import Report
+from pgrl_core.checker.typed import observe
+from pgrl_core.checker.verdict import Finding, judge_run
+from pgrl_core.errors import InputError
+from pgrl_core.files.recording_file import MAX_BYTES, is_recording, read_recording
+from pgrl_core.files.sheets import Source, read_bytes, read_source
+from pgrl_core.recorder.log import bring_up_to_date
+from pgrl_core.recorder.wrapper import Recorded
+
+PathLike = str | os.PathLike[str]
+_MOST_RUNS = 12  # that are judged, of a program that initialises its table again and again
+
+
+def check(source: PathLike, before: PathLike | None = None, after: PathLike | None = None, **claims: object) -> Report:
+    """A recording; or steps, with the table before and after them. Whatever is not claimed is inferred."""
+    return check_files(Path(source), before, after, read_claims(claims))
+
+
+def assert_correct(source: PathLike | Recorded, **claims: object) -> Report:
+    """For pytest: fails with the diagnosis as its message."""
+    __tracebackhide__ = True
+    report = source.check(**claims) if type(source) is Recorded else check(source, **claims)  # type: ignore[arg-type]
+    if report.verdict != "correct":
+        raise AssertionError(str(report))
+    return report
+
+
+def check_files(path: Path, before: PathLike | None, after: PathLike | None, claims: Claims) -> Report:
+    bring_up_to_date(path)
+    content = read_bytes(path, MAX_BYTES)
+    if is_recording(content[:1000]) or path.suffix.casefold() == ".jsonl":
+        if before or after:
+            raise InputError(f"{path}: a recording holds its own tables, so it takes no before or after")
+        return check_recording(content, str(path), claims)
+    if after is None:
+        raise InputError(f"{path}: this is not a recording. Steps need the table after them: give --after")
+    return check_typed(read_source(path), read_source(Path(before)) if before else None, read_source(Path(after)), claims)
+
+
+def check_typed(steps: Source, before: Source | None, after: Source, claims: Claims) -> Report:
+    seen, warnings = observe(steps, before, after)
+    return replace(_report([seen], claims, []), warnings=warnings)
+
+
+def check_recording(content: bytes, name: str, claims: Claims) -> Report:
+    recording = read_recording(io.BytesIO(content), name)
+    notes = ["recording-cut-short"] * recording.cut_short + ["new-run"] * (len(recording.runs) > 1)
+    if not recording.runs:
+        return Report("undetermined", notes=notes + ["no-table"] * recording.has_steps)
+    return _report(recording.runs, claims, notes)
+
+
+def _report(runs: list[Observations], claims: Claims, notes: list[str]) -> Report:
+    judged, findings = runs[: _MOST_RUNS - 1] + runs[_MOST_RUNS - 1 :][-1:], list[tuple[Finding, Acting | None]]()
+    for seen in judged:
+        finding = judge_run(seen, claims)
+        findings.append((finding, acting := _acting(finding, claims)))
+        if acting and acting.beyond_belief:
+            finding.verdict, finding.faults = "wrong", [*finding.faults, OF_ACTING.name]
+        elif acting and acting.beyond_belief is None:
+            finding.untested[OF_ACTING.name] = f"It would show with {OF_ACTING.shown_by}."
+        if finding.verdict == "wrong":
+            break
+    ranks = ("undetermined", "correct", "wrong")
+    finding, acting = max(findings, key=lambda each: (ranks.index(each[0].verdict), each[0].playback.step_count))
+    same = [each for each, _ in findings if each.verdict == finding.verdict]
+    matches = [match for each in same for match in each.matches]
+    wrong = finding.first_wrong
+    if not np.isfinite(finding.playback.changes["value"]).all():
+        notes.append("not-a-number")
+    skipped = [f"Only {len(judged)} of the {len(runs)} runs were checked."] * (len(judged) < len(runs))
+    return Report(
+        verdict=finding.verdict,
+        first_wrong=wrong and {key: getattr(wrong, key) for key in ("episode", "t", "state", "action", "expected", "found")},
+        faults=finding.faults,
+        matches=[match for index, match in enumerate(matches) if match not in matches[:index]],
+        untested={name: why for name, why in finding.untested.items() if all(name in each.untested for each in same)},
+        notes=[*dict.fromkeys([*notes, *(note for each in same for note in each.notes), *(acting.notes if acting else ())])],
+        warnings=skipped,
+        steps=sum(len(seen.steps) for seen in judged),
+        episodes=sum(len(np.unique(seen.steps.episode)) for seen in judged),
+        finding=finding,
+        acting=acting,
+    )
+
+
+def _acting(finding: Finding, claims: Claims) -> Acting | None:
+    """Of typed steps only the last table was seen, so the ones between come from the learner that fits."""
+    evidence, trial = finding.playback, finding.reference.trial
+    if evidence.reading.of_policy or not evidence.has_news or (evidence.seen.typed and finding.verdict != "correct"):
+        return None
+    changes = evidence.changes
+    if evidence.seen.typed:
+        ticks = PlaybackMachine(evidence, settings_of(trial[0]), trial).ticks()
+        changes = np.array([(reg.pair, reg.new, reg.steps, -1) for reg in ticks if reg.learned_at == reg.tick], CHANGE)
+    return assess(evidence, changes, claims.epsilon, float(trial["unseen"][0]), evidence.episodes["judged"])

@@ -1,0 +1,86 @@
+"""Running trials on evidence. Small jobs run as plain Python, which spares the wait for the compiler."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any
+
+import numpy as np
+
+from pgrl_core.arrays import Bools, Floats
+from pgrl_core.checker.evidence import Evidence
+from pgrl_core.checker.parts.memory import LONGEST_CARRY, Extra, Trial, blank_scratch
+from pgrl_core.checker.rules import judge_rule
+from pgrl_core.engine.compiler import compiled, compiled_if_ready, is_cached
+from pgrl_core.engine.machine import blank_tape, blank_watched, blank_workspace, model_of
+from pgrl_core.engine.memory import FOREVER, record_type
+from pgrl_core.engine.plain import as_objects, lent, uncompiled
+from pgrl_core.exact.interruption import checkpoint
+
+TRIAL = record_type(Trial)
+_PLAIN_TICKS, _PLAIN_TICKS_IF_NOT_CACHED = 10_000, 100_000  # about what loading, or compiling, would cost
+_TRIAL_TICKS = 4  # what starting a trial costs
+_SLICE_TICKS = 5_000_000
+
+
+def blank_trials(count: int) -> np.ndarray:
+    trials = np.zeros(count, TRIAL)
+    for name in ("alpha", "gamma", "survival", "batch", "schedule_scale", "visit_power", "spread", "divisor", "pooled"):
+        trials[name] = 1
+    trials["n"], trials["failed_at"] = FOREVER, -1
+    return trials
+
+
+def passed(outcomes: np.ndarray) -> Bools:
+    return outcomes["failed_at"] < 0
+
+
+class Bench:
+    """Memory for one reading of the evidence, and for its excerpts."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        problem, of_policy = evidence.problem, evidence.reading.of_policy
+        self._rule, self._plain_ticks = judge_rule(of_policy), 0
+        work = blank_workspace(problem, of_policy)
+        self._shared = model_of(problem), blank_tape(int(evidence.lengths.max()) + LONGEST_CARRY + 1), work, blank_watched(problem)
+        self._scratch = blank_scratch(len(evidence.before))
+        self._tables = np.zeros(len(evidence.before)), np.zeros(len(work.exact_values)), np.zeros((0, 2))
+        self._objects: dict[int, tuple[np.ndarray, Sequence[Any]]] = {}
+
+    def on(self, evidence: Evidence) -> "Bench":
+        """For the same evidence under another tolerance."""
+        other = copy(self)
+        other.evidence = evidence
+        return other
+
+    def run(self, trials: np.ndarray, on: Evidence | None = None, thorough: bool = False) -> np.ndarray:
+        """The trials as they ended. Each episode's `option` is left as the last trial chose it."""
+        return self._run(trials, on or self.evidence, thorough, 0)[0]
+
+    def residuals(self, trials: np.ndarray, on: Evidence) -> tuple[np.ndarray, Floats]:
+        return self._run(trials, on, True, on.slots)
+
+    def _run(self, trials: np.ndarray, on: Evidence, thorough: bool, slots: int) -> tuple[np.ndarray, Floats]:
+        outcomes, residuals = trials.copy(), np.zeros((len(trials), slots))
+        outcomes["thorough"] = thorough
+        self._plain_ticks += len(trials) * (on.step_count + _TRIAL_TICKS)
+        fast = compiled_if_ready(self._rule)
+        if not fast and self._plain_ticks > (_PLAIN_TICKS if is_cached(self._rule) else _PLAIN_TICKS_IF_NOT_CACHED):
+            fast = compiled(self._rule)
+        if fast:
+            size = max(1, _SLICE_TICKS // on.step_count)
+            for first in range(0, len(trials), size):
+                checkpoint()
+                part = slice(first, first + size)
+                fast(*self._shared, Extra(self._scratch, on.script), *self._tables, outcomes[part], residuals[part])
+            return outcomes, residuals
+        script = on.script._replace(steps=self._plain(on.script.steps), changes=self._plain(on.changes))
+        with lent(outcomes) as registers, lent(on.episodes) as episodes:
+            extra = Extra(self._scratch, script._replace(episodes=episodes))
+            uncompiled(self._rule)(*self._shared, extra, *self._tables, registers, residuals)
+        return outcomes, residuals
+
+    def _plain(self, records: np.ndarray) -> Sequence[Any]:
+        if id(records) not in self._objects:
+            self._objects[id(records)] = records, as_objects(records)
+        return self._objects[id(records)][1]

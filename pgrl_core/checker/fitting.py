@@ -1,0 +1,129 @@
+"""Finding the numbers that a trial leaves free, by Gauss and Newton's method on many small problems at once."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from pgrl_core.arrays import Bools, Floats, Ints
+from pgrl_core.checker.bench import Bench, passed
+from pgrl_core.checker.evidence import Evidence
+from pgrl_core.checker.hypotheses import FREE
+from pgrl_core.checker.parts import memory
+
+_ROUNDS = 14
+_NUDGE = 1e-7
+_MOST_RESIDUALS = 2_000_000  # at a time
+_UNBOUNDED = (-np.inf, np.inf)
+_BOUNDS = {"alpha": (1e-9, 1), "gamma": (0, 1), "epsilon": (0, 1), "baseline_alpha": (0, 1), "visit_power": (0.1, 1)}
+
+# From the parameters of some problems, and which those are, to their residuals and the problem that each belongs to.
+Residuals = Callable[[Floats, Ints], tuple[Floats, Ints]]
+
+
+def bounds_of(name: str, of_policy: bool) -> tuple[float, float]:
+    return (1e-14, np.inf) if of_policy and name == "alpha" else _BOUNDS.get(name, _UNBOUNDED)
+
+
+def least_squares(residuals: Residuals, start: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """The best parameters of each problem, and how strongly its residuals depend on each."""
+    count, width = start.shape
+    best, least, strength = start.copy(), np.full(count, np.inf), np.zeros(start.shape)
+    point, active, misses = start.copy(), np.arange(count), np.zeros(count, int)
+    with np.errstate(all="ignore"):
+        for _ in range(_ROUNDS):
+            here = point[active]
+            errors, owner = residuals(here, active)
+            cost = np.bincount(owner, errors * errors, len(active))
+            better, stalled = cost < least[active], cost > 0.98 * least[active]
+            best[active[better]], least[active[better]] = here[better], cost[better]
+            misses[active] += stalled | ~np.isfinite(cost)
+            nudge = _NUDGE * np.maximum(np.abs(here), 1e-3) * np.where(here + _NUDGE >= high[active], -1, 1)
+            slopes = [(residuals(here + nudge * unit, active)[0] - errors) / nudge[owner, i] for i, unit in enumerate(np.eye(width))]
+            normal = np.array([[np.bincount(owner, one * other, len(active)) for one in slopes] for other in slopes]).T
+            pull = np.array([np.bincount(owner, slope * errors, len(active)) for slope in slopes]).T
+            size = np.sqrt(np.einsum("gii->gi", normal))
+            strength[active[better]] = size[better]
+            size = np.where(size > 1e-7 * size.max(axis=1, keepdims=True), size, np.inf)  # or it is only noise
+            size[((here <= low[active]) & (pull > 0)) | ((here >= high[active]) & (pull < 0))] = np.inf
+            scaled = np.nan_to_num(normal / size[:, :, None] / size[:, None, :], posinf=0, neginf=0) + 1e-9 * np.eye(width)
+            step = -np.linalg.solve(scaled, np.nan_to_num(pull / size, posinf=0, neginf=0)[..., None])[..., 0] / size
+            onward = np.clip(here + np.nan_to_num(step), low[active], high[active])
+            point[active] = np.where(better[:, None], onward, (here + best[active]) / 2)
+            moving = (np.abs(point[active] - best[active]) > 1e-13 * np.abs(best[active]) + 1e-16).any(axis=1)
+            active = active[moving & (misses[active] < 4)]
+            if not len(active):
+                break
+    return best, strength
+
+
+def fit(bench: Bench, trials: np.ndarray, sample: Evidence) -> tuple[np.ndarray, Bools]:
+    """The trials with their best numbers, round ones where those will do, and whether each then passes the sample."""
+    trials, size = trials.copy(), max(1, _MOST_RESIDUALS // sample.slots)
+    for free in np.unique(trials["free"]).tolist():
+        rows = np.flatnonzero(trials["free"] == free)
+        for first in range(0, len(rows) if free else 0, size):
+            some = rows[first : first + size]
+            trials[some] = _fitted(bench, trials[some], sample, [name for name, bit in FREE.items() if free & bit])
+    outcomes, errors = bench.residuals(trials, sample)
+    fits = passed(outcomes)
+    with np.errstate(all="ignore"):
+        close = fits | (np.abs(errors).max(axis=1) < 4 * sample.script.tolerance)
+    rough = np.flatnonzero(close & (trials["free"] != 0))
+    for digits in (1, 2, 3):
+        rounded = with_round_numbers(trials[rough], digits, FREE)
+        works = passed(bench.run(rounded, sample))
+        trials[rough[works]], fits[rough[works]] = rounded[works], True
+        rough = rough[~works]
+    return trials, fits
+
+
+def with_round_numbers(trials: np.ndarray, digits: int, names: Sequence[str] | dict[str, int]) -> np.ndarray:
+    rounded = trials.copy()
+    for name in names:
+        free, values = trials["free"] & FREE[name] != 0, trials[name].tolist()
+        tiny = 1e-14 if name == "alpha" else 1e-11
+        rounded[name] = np.where(free, [float(f"{x:.{digits}g}") if abs(x) > tiny else 0.0 for x in values], values)
+    return rounded
+
+
+def fit_by_episode(bench: Bench, trial: np.ndarray, evidence: Evidence, names: Sequence[str]) -> tuple[Evidence, Floats]:
+    """The evidence with these numbers fitted for each stretch, and how strongly each stretch depends on them."""
+    evidence = evidence.with_script(episodes=evidence.episodes.copy())
+    count = len(evidence.stretches)
+    stretch_of_slot = np.repeat(np.arange(count), evidence.change_counts + 1)
+    stretch_of_episode = np.cumsum(evidence.episodes["batch"] > 0) - 1
+    values = np.tile([trial[name][0] for name in names], (count, 1))
+
+    def put() -> None:
+        for name, column in zip(names, values.T, strict=True):
+            evidence.episodes[name] = column[stretch_of_episode]
+
+    def residuals(points: Floats, active: Ints) -> tuple[Floats, Ints]:
+        values[active], place = points, np.full(count, -1)
+        place[active] = np.arange(len(active))
+        put()
+        owner = place[stretch_of_slot]
+        return bench.residuals(trial, evidence)[1][0][owner >= 0], owner[owner >= 0]
+
+    low, high = np.array([bounds_of(name, evidence.reading.of_policy) for name in names]).T
+    values[:], strength = least_squares(residuals, values.copy(), *(np.tile(side, (count, 1)) for side in (low, high)))
+    put()
+    return evidence, strength
+
+
+def _fitted(bench: Bench, trials: np.ndarray, sample: Evidence, names: list[str]) -> np.ndarray:
+    def residuals(points: Floats, active: Ints) -> tuple[Floats, Ints]:
+        some = trials[active]
+        for name, column in zip(names, points.T, strict=True):
+            some[name] = column
+        return bench.residuals(some, sample)[1].ravel(), np.repeat(np.arange(len(active)), sample.slots)
+
+    sides = np.array([bounds_of(name, sample.reading.of_policy) for name in names]).T
+    low, high = (np.tile(side, (len(trials), 1)) for side in sides)
+    if "baseline_constant" in names:
+        scales = np.isin(trials["centring"], (memory.OWN_STANDARD, memory.BATCH_STANDARD))
+        low[scales, names.index("baseline_constant")], high[scales, names.index("baseline_constant")] = 0, 1e-2
+    best, _ = least_squares(residuals, np.column_stack([trials[name] for name in names]), low, high)
+    for name, column in zip(names, best.T, strict=True):
+        trials[name] = column
+    return trials

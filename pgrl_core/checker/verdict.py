@@ -1,0 +1,251 @@
+"""Judging one run: is it right, what is it, and if it is wrong, why?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from itertools import product
+from operator import or_
+
+import numpy as np
+
+from pgrl_core.checker.bench import passed
+from pgrl_core.checker.claims import Claims
+from pgrl_core.checker.evidence import PRECISIONS, Evidence, Reading, read
+from pgrl_core.checker.faults import FAULTS, OF_ACTING, names_of
+from pgrl_core.checker.first_wrong import FirstWrong, for_playback, locate
+from pgrl_core.checker.hypotheses import FREE, METHOD_NAMES, method_name, sound_tiers, with_faults
+from pgrl_core.checker.matches import Match, matches_of
+from pgrl_core.checker.observations import Observations, episode_starts
+from pgrl_core.checker.parts import slips
+from pgrl_core.checker.search import Fit, Search
+from pgrl_core.errors import InputError
+from pgrl_core.learners import ALGORITHMS
+from pgrl_core.learners.pseudocode import Line
+from pgrl_core.recorder.log import DONE
+
+_MOST_PAIRED = 12  # sound trials that are tried with every pair of faults, if numbers must be fitted too
+_LONG_SAMPLE = 2_000  # steps, above which only the plainest baselines are tried with faults
+
+
+@dataclass
+class Finding:
+    verdict: str
+    search: Search
+    reference: Fit  # the sound learner that the program is held against
+    playback: Evidence
+    faults: list[str] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)
+    intended: list[Match] = field(default_factory=list)  # what it would be without its faults
+    first_wrong: FirstWrong | None = None
+    untested: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    alternatives: bool = False  # whether more faults are named than any one explanation needs
+
+    @property
+    def reference_pseudocode(self) -> tuple[Line, ...]:
+        return ALGORITHMS[METHOD_NAMES[self.reference.trial["method"][0]]].pseudocode
+
+
+def judge_run(seen: Observations, claims: Claims) -> Finding:
+    searches = (Search(read(seen, reading)) for reading in _readings(seen, claims))
+    tried = [next(searches)]
+    if not tried[0].evidence.has_news:
+        return _without_news(tried[0], claims)
+    while not (fits := _sound_fits(tried[-1], claims)) and (search := next(searches, None)):
+        tried.append(search)
+    if fits:
+        return _correct(tried[-1], fits, claims)
+    return _wrong(tried, claims)
+
+
+def _readings(seen: Observations, claims: Claims) -> Iterator[Reading]:
+    if seen.features and claims.of_policy is False:
+        raise InputError(f"{seen.name}: this recording has θ and features, so it cannot be of a method that learns Q")
+    stated = seen.holds_policy if claims.of_policy is None else claims.of_policy
+    stops = np.append(episode_starts(seen.steps)[1:], len(seen.steps))
+    gaps = np.diff(np.unique(np.searchsorted(stops, seen.changes.step)), prepend=-1)
+    batches = [1]
+    if not seen.typed and len(gaps) and gaps.max() > 1:
+        batches = list(dict.fromkeys([1, int(np.gcd.reduce(gaps)), int(gaps.min()), int(gaps.max())]))
+    in_live_state = np.isin(seen.steps.next_state[seen.steps.ending == DONE], seen.steps.state).any()
+    values = seen.changes.value
+    with np.errstate(over="ignore"):
+        single = len(values) > 20 and bool((values.astype(np.float32) == values).all())
+    for of_policy, batch, fills, late, may_cut in product(
+        [False, True] if stated is None else [stated],
+        batches,
+        [True, False] if seen.grows else [True],
+        [False, True] if seen.by_hand else [False],
+        [False, True] if in_live_state else [False],
+    ):
+        yield Reading(of_policy, batch, fills, late, may_cut, single)
+
+
+def _sound_fits(search: Search, claims: Claims) -> list[Fit]:
+    tiers = sound_tiers(search.evidence, claims, search.timing)
+    for schedules in (False, True):
+        for tier in tiers:
+            if fits := [found for found in search.find(tier, schedules) if _is_distinct(found, claims)]:
+                return fits
+    return []
+
+
+def _is_distinct(found: Fit, claims: Claims) -> bool:
+    """Expected SARSA with an ε that was fitted to 0 is another method under the wrong name."""
+    trial = found.trial[0]
+    return bool(not trial["free"] & FREE["epsilon"] or trial["epsilon"] > 1e-5 or "epsilon" in found.varying)
+
+
+def _correct(search: Search, fits: list[Fit], claims: Claims) -> Finding:
+    fewest = min(found.outcome["set_aside"] for found in fits)
+    fits = [found for found in fits if found.outcome["set_aside"] == fewest]
+    best = fits[0]
+    if fewest:
+        faulty = with_faults(best.trial, best.evidence, 1)
+        faulty["free"] = 0
+        outcomes = search.bench.run(faulty, best.evidence)
+        if (explains := passed(outcomes) & (outcomes["set_aside"] == 0)).any():
+            return _skipped_by_a_fault(search, best, faulty[explains], claims)
+    finding = Finding("correct", search, best, for_playback(search, best), matches=matches_of(search, fits, claims))
+    finding.notes += ["episodes-set-aside"] * bool(fewest)
+    finding.untested = _untested(search, best)
+    return finding
+
+
+def _without_news(search: Search, claims: Claims) -> Finding:
+    """No cell was seen to change."""
+    evidence = search.evidence
+    trials = sound_tiers(evidence, claims, search.timing)[0]
+    outcomes = search.bench.run(trials, thorough=True)
+    due = (outcomes["due"] > 0) & ~passed(outcomes) if evidence.seen.typed else outcomes["set_aside"] > 0
+    if evidence.seen.typed and due.all():
+        return _wrong([search], claims)
+    best = search.verify(trials[:1] if evidence.seen.typed else trials[[trials["n"].argmin()]])
+    notes = ["table-never-changed"] * (not evidence.seen.typed)
+    if not evidence.seen.typed and due.all():
+        faulty = with_faults(best.trial, evidence, 1)
+        outcomes = search.bench.run(faulty)
+        explains = passed(outcomes) & (outcomes["set_aside"] == 0)
+        if (integer := explains & (faulty["faults"] == slips.INTEGER_TABLE)).any() or claims.algorithm is None:
+            explains = integer
+        if explains.any():
+            return replace(_skipped_by_a_fault(search, best, faulty[explains], claims), notes=notes)
+    return Finding("undetermined", search, best, for_playback(search, best), untested=_untested(search, best), notes=notes)
+
+
+def _skipped_by_a_fault(search: Search, sound: Fit, faulty: np.ndarray, claims: Claims) -> Finding:
+    """Episodes that changed nothing are not set aside, since these faults explain them."""
+    playback = for_playback(search, sound)
+    first = int((playback.episodes["judged"] != sound.evidence.episodes["judged"]).argmax())
+    playback.episodes["judged"], playback.episodes["trusted"][first:] = sound.evidence.episodes["judged"], False
+    return Finding(
+        "wrong",
+        search,
+        sound,
+        playback,
+        faults=names_of(int(np.bitwise_or.reduce(faulty["faults"]))),
+        intended=matches_of(search, [sound], claims),
+        first_wrong=locate(search, sound, playback, first),
+        untested=_untested(search, search.verify(faulty[:1], sound.evidence)),
+    )
+
+
+def _wrong(searches: list[Search], claims: Claims) -> Finding:
+    closest = [each.closest(np.concatenate(sound_tiers(each.evidence, claims, each.timing, False)[:2])) for each in searches]
+    search, reference = max(zip(searches, closest, strict=True), key=lambda pair: pair[1].outcome["matched"])
+    if rounding := _at_single_precision(search, reference, claims):
+        return rounding
+    for each, found in zip(searches, closest, strict=True):
+        each.hard = [int(np.searchsorted(each.evidence.stretches, found.outcome["failed_at"]))] * (not found.passed)
+    matches: list[Match] = []
+    for each in searches if claims != Claims() else ():
+        if others := _sound_fits(each, Claims()):
+            matches = matches_of(each, others, Claims())
+            break
+    faults: list[Fit] = []
+    for count, each in [*((1, each) for each in sorted(searches, key=lambda each: each is not search)), (2, search)]:
+        if count == 1 or not matches:
+            faults = _faulty_fits(each, claims, count, reference if each is search else None)
+        if any(match["algorithm"] == "q-learning" for match in matches):  # a maximum is one of the actions too
+            faults = [found for found in faults if not found.trial["faults"][0] & slips.RESAMPLED]
+        if faults:
+            search = each
+            break
+    finding = Finding("wrong", search, reference, reference.evidence, matches=matches)
+    if faults:
+        sound = faults[0].trial.copy()
+        sound["faults"] = 0
+        meant = search.verify(sound, faults[0].evidence.with_script(tolerance=search.evidence.script.tolerance), faults[0].varying)
+        finding.reference = reference if meant.passed else meant
+        finding.faults = names_of(reduce(or_, (int(found.trial["faults"][0]) for found in faults)))
+        finding.alternatives = len(finding.faults) > int(faults[0].trial["faults"][0]).bit_count()
+        finding.intended = matches_of(search, faults, claims)[:1]
+    reference = finding.reference
+    finding.playback = for_playback(search, reference)
+    if reference.outcome["undecided"] and not faults and not matches:
+        return replace(finding, verdict="undetermined", notes=["unseen-actions"])
+    if not reference.passed:
+        finding.first_wrong = locate(search, reference, finding.playback, int(reference.outcome["failed_at"]))
+    finding.untested = _untested(search, faults[0] if faults else reference, finding.faults)
+    return finding
+
+
+def _at_single_precision(search: Search, reference: Fit, claims: Claims) -> Finding | None:
+    """A float64 table can still be updated with float32 numbers."""
+    evidence = search.evidence
+    if evidence.script.precision >= PRECISIONS["float32"]:
+        return None
+    coarse = Search(replace(evidence.with_script(precision=PRECISIONS["float32"]), reading=evidence.reading._replace(coarse=True)))
+    coarse.bench = search.bench.on(coarse.evidence)
+    fits = _sound_fits(coarse, claims)
+    return _correct(coarse, fits, claims) if fits else None
+
+
+def _faulty_fits(search: Search, claims: Claims, count: int, reference: Fit | None) -> list[Fit]:
+    evidence = search.evidence
+    tiers = sound_tiers(evidence, claims, search.timing, thorough=False)[:2]
+    if count == 2 or (evidence.reading.of_policy and np.median(evidence.lengths) > _LONG_SAMPLE):
+        tiers = tiers[:1]
+    for tier in tiers:
+        if count == 2 and tier["free"].any():
+            tier = tier[np.argsort(~(tier["n"] == reference.trial["n"][0]) if reference else tier["n"], kind="stable")][:_MOST_PAIRED]
+        trials = with_faults(tier, evidence, count)
+        fits = search.find(trials, schedules=count == 1)
+        if not fits and evidence.seen.typed:  # people round as they go
+            lenient = Search(evidence.with_script(tolerance=2 * evidence.script.tolerance))
+            lenient.bench = search.bench.on(lenient.evidence)
+            fits = [] if lenient.find(tier) else lenient.find(trials)
+        numbers = int((evidence.changes["value"] != evidence.before[evidence.changes["cell"]]).sum())
+        fits = [found for found in fits if _is_distinct(found, claims) and numbers >= _cost(found) + count - 1]
+        if fits:
+            fewest = min(found.outcome["set_aside"] for found in fits)
+            return [found for found in fits if found.outcome["set_aside"] == fewest]
+    return []
+
+
+def _cost(found: Fit) -> int:
+    """How many changed numbers it takes before this fit is more than a coincidence."""
+    fitted = int(found.trial["free"][0]).bit_count()
+    return fitted + 1 if fitted else 0
+
+
+def _untested(search: Search, found: Fit, named: list[str] | None = None) -> dict[str, str]:
+    """The faults that would have made no difference."""
+    method = method_name(found.trial[0])
+    faults = [f for f in FAULTS.values() if method in f.methods and f is not OF_ACTING and f.name not in (named or ())]
+    forms = [(fault, form) for fault in faults for form in fault.forms]
+    trials = np.repeat(found.trial, len(forms) + 1)
+    trials["faults"][1:] |= [form | slips.UNGUIDED * (form == slips.RESAMPLED) for _, form in forms]
+    trials["first_visits"][1:] |= [fault.name == "last-visit" for fault, _ in forms]
+    trials["generator"] = 1
+    outcomes = search.bench.run(trials, found.evidence, thorough=not found.passed)
+    base, others = outcomes[0], outcomes[1:]
+    if found.passed:
+        alike = passed(others) & (others["set_aside"] == base["set_aside"])
+    else:
+        alike = np.isclose(others["signature"], base["signature"], rtol=1e-12, atol=0)
+    shown = {fault.name for (fault, _), same in zip(forms, alike, strict=True) if not same}
+    untested = {fault.name: f"It would show with {fault.shown_by}." for fault in faults if fault.name not in shown}
+    if count := int(base["unobserved"]) * found.passed:
+        untested["last-steps"] = f"The effect of the last {count:,} steps was not seen. It would show with a later look at the table."
+    return untested

@@ -1,0 +1,60 @@
+"""Each family's pseudocode. A line names the event on which it runs, so a tick's events say which lines it ran."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from pgrl_core.engine import events
+
+
+class Phase(IntEnum):
+    """How much of the tick is done once a line has run."""
+
+    STARTED = 0
+    READY = 1  # to act
+    MOVED = 2
+    ENDING_KNOWN = 3
+    CHOSEN = 4
+    DONE = 5
+
+
+class Line(NamedTuple):
+    key: str
+    indent: int
+    markup: str
+    event: int
+    phase: Phase
+
+
+def value_pseudocode(bootstrap: str, looks_ahead: bool) -> tuple[Line, ...]:
+    first = Line("choose", 1, "choose A_{0} ε-greedily", events.BEGAN, Phase.READY)
+    ahead = Line("choose next", 3, "else: choose A_{t+1} ε-greedily", events.WENT_ON, Phase.CHOSEN)
+    now = Line("choose", 3, "choose A_{t} ε-greedily", events.ACTED, Phase.READY)
+    return (
+        Line("episode", 0, "for each episode: see S_{0};  T ← ∞", events.BEGAN, Phase.STARTED),
+        *[first] * looks_ahead,
+        Line("loop", 1, "for t = 0, 1, … until τ = T − 1:", events.TICKED, Phase.READY if looks_ahead else Phase.STARTED),
+        Line("running", 2, "if t < T:", events.TICKED, Phase.READY if looks_ahead else Phase.STARTED),
+        *[now] * (not looks_ahead),
+        Line("take", 3, "take A_{t};  see R_{t+1}, S_{t+1}", events.ACTED, Phase.MOVED),
+        Line("terminal", 3, "if S_{t+1} is terminal: T ← t + 1", events.ACTED, Phase.ENDING_KNOWN),
+        *[ahead] * looks_ahead,
+        Line("tau", 2, "τ ← t − n + 1", events.TICKED, Phase.CHOSEN),
+        Line("due", 2, "if τ ≥ 0:", events.TICKED, Phase.CHOSEN),
+        Line("rewards", 3, "G ← Σ_{i = τ+1 … min(τ+n, T)} γ^{i−τ−1} R_{i}", events.LEARNED, Phase.CHOSEN),
+        Line("bootstraps", 3, "if τ + n < T, or it was cut off:", events.LEARNED, Phase.CHOSEN),
+        Line("bootstrap", 4, f"G ← G + γ^{{n}} {bootstrap.replace('@', 'τ+n')}", events.BOOTSTRAPPED, Phase.CHOSEN),
+        Line("update", 3, "Q(S_{τ}, A_{τ}) += α [G − Q(S_{τ}, A_{τ})]", events.LEARNED, Phase.DONE),
+    )
+
+
+POLICY_PSEUDOCODE = (
+    Line("episode", 0, "for each episode: see S_{0};  T ← ∞", events.BEGAN, Phase.STARTED),
+    Line("loop", 1, "for t = 0, 1, … while t < T:", events.ACTED, Phase.STARTED),
+    Line("choose", 2, "draw A_{t} from π(·|S_{t})", events.ACTED, Phase.READY),
+    Line("take", 2, "take A_{t};  see R_{t+1}, S_{t+1}", events.ACTED, Phase.MOVED),
+    Line("terminal", 2, "if S_{t+1} is terminal: T ← t + 1", events.ACTED, Phase.ENDING_KNOWN),
+    Line("rewards", 1, "G_{t} ← R_{t+1} + γ G_{t+1}, for t = T−1 … 0", events.LEARNED, Phase.CHOSEN),
+    Line("eligibility", 1, "ψ_{t} ← ∇ log π(A_{t}|S_{t}), for each t", events.LEARNED, Phase.CHOSEN),
+    Line("estimate", 1, "ĝ ← Σ_{t} w_{t} ψ_{t}", events.LEARNED, Phase.CHOSEN),
+    Line("update", 1, "θ += α ĝ, once the batch is full", events.LEARNED, Phase.DONE),
+)

@@ -1,0 +1,71 @@
+"""Why a cell has its value: the updates that made it, latest first."""
+
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from pgrl_core.engine.events import OF_WATCHED_PAIR, Watch
+from pgrl_core.exact.interruption import checkpoint
+from pgrl_core.numerals import show_number
+from pgrl_core.timeline.arithmetic import DIGITS, Text, plain, value_arithmetic
+from pgrl_core.timeline.moment import Moment, PolicyUpdate
+from pgrl_core.timeline.timeline import Timeline
+
+PAGE = 40  # updates
+
+
+@dataclass(frozen=True)
+class Cause:
+    tick: int
+    place: str
+    arithmetic: Text
+    share: float | None  # of its target in the present value
+
+
+@dataclass(frozen=True)
+class History:
+    pair: int
+    causes: tuple[Cause, ...]
+    start: float | None  # the cell's starting value, if these are all its updates
+    earlier_share: float | None  # of all that came before these
+
+
+def history(timeline: Timeline, tick: int, pair: int, count: int = PAGE) -> History:
+    """This moves the timeline, so give it a twin."""
+    watch = Watch(OF_WATCHED_PAIR, pairs=frozenset([pair]))
+    stretches = (checkpoint() or hits for hits in timeline.hits_back_from(tick, watch))  # type: ignore[func-returns-value]
+    ticks = list(islice(chain.from_iterable(stretches), count + 1))
+    timeline.seek(0)
+    first = timeline.moment()
+    cells = first.cells_of(pair)
+    ticks += [when + 1 for when, each in timeline.script.items() if when < tick and each.edit and each.edit[0] in cells]
+    ticks = sorted(ticks, reverse=True)
+    found = []
+    for when in reversed(ticks[:count]):  # forwards, so that one replay serves many
+        checkpoint()
+        timeline.seek(when)
+        found.append((when, *_describe(timeline.moment(), pair)))
+    causes, remaining = [], 1.0
+    by_value = not first.algorithm.learns_policy
+    for when, place, text, step_size in reversed(found):
+        causes.append(Cause(when, place, text, remaining * step_size if by_value else None))
+        remaining *= 1 - step_size
+    start = first.value_of(pair) if len(ticks) <= count else None
+    return History(pair, tuple(causes), start, remaining if by_value else None)
+
+
+def _describe(moment: Moment, pair: int) -> tuple[str, Text, float]:
+    """Where it happened, its arithmetic, and how much of the old value it replaced."""
+    place, new = f"episode {moment.episode:,}", show_number(moment.value_of(pair), DIGITS)
+    if update := moment.value_update:
+        arithmetic = value_arithmetic(moment, 4)
+        terms = [*arithmetic.terms[2:], *arithmetic.result[-1:]]
+        text = [span for term in terms[:-1] for span in (*term.numbers, *plain(" "))]
+        equals = arithmetic.result[0].numbers[0].text[0]
+        return f"{place}, τ = {update.tau:,}", (*text, *plain(f"{equals} "), *terms[-1].numbers), update.step_size
+    if not isinstance(moment.update, PolicyUpdate):
+        return place, plain(f"edited to {new}"), 1.0
+    if not moment.update.applied:
+        return place, plain("added to the batch"), 0.0
+    old, slope = moment.value_of(pair, moment.update.old_theta), moment.value_of(pair, moment.update.gradient)
+    numbers = (show_number(number, DIGITS) for number in (old, moment.update.step_size, slope))
+    return place, plain("{} + {} × ({}) ≈ ".format(*numbers) + new), 0.0

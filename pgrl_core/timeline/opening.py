@@ -1,0 +1,1 @@
+Opened=open_source=save_run=None

@@ -1,0 +1,55 @@
+"""Taking the wheel. Each function gives a new timeline in which the user's choice is part of the run."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pgrl_core.errors import InputError
+from pgrl_core.problems.assemble import bounded_number
+from pgrl_core.timeline.timeline import Intervention, Timeline
+
+
+def take_action(timeline: Timeline, pick: Callable[[int], int], outcome: int | None = None) -> Timeline:
+    """One step by the pair that `pick` gives for the agent's state, perhaps with this outcome."""
+    if not timeline.problem.known:
+        raise InputError("These steps were given, so no other action can be taken.")
+    timeline = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings)})
+    moment = timeline.moment()
+    if moment.end is not None and not moment.episode_done:
+        timeline.advance(moment.end + 1, to_episode=timeline.episodes + 1)
+        moment = timeline.moment()
+    if timeline.stopped:
+        return timeline
+    tick, begins = timeline.tick, moment.episode_done or not moment.begun
+    t = 0 if begins else moment.t
+    pair = pick(_next_start(timeline) if begins else int(moment.tape.states[t]))
+    script = {tick: replace(timeline.upcoming, outcome=outcome)}
+    if moment.algorithm.looks_ahead and not begins:  # A_t was chosen, and bootstrapped from, in the last real tick
+        earlier = tick - 1
+        while earlier in timeline.script and timeline.script[earlier].edit:
+            earlier -= 1
+        script = {when: each for when, each in timeline.script.items() if when >= earlier} | script
+        timeline.seek(earlier)
+    choosing = script.get(timeline.tick, Intervention())
+    script[timeline.tick] = replace(choosing, actions=(*choosing.actions, (t, pair)))
+    timeline = timeline.branch(script)
+    timeline.advance(tick + 1 - timeline.tick)
+    return timeline
+
+
+def edit_cell(timeline: Timeline, cell: int, typed: object) -> Timeline:
+    try:
+        value = bounded_number(typed)
+    except ValueError as cause:
+        raise InputError(f"The new value: {cause}") from None
+    moment = timeline.moment()
+    if moment.algorithm.learns_policy and moment.begun and not moment.episode_done:
+        raise InputError("θ is fixed during an episode. Go to the episode's end with Shift+→, and edit it there.")
+    timeline = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings, edit=(cell, value))})
+    timeline.advance(1)
+    return timeline
+
+
+def _next_start(timeline: Timeline) -> int:
+    ahead = timeline.twin()
+    ahead.advance(1)
+    return int(ahead.machine.tape.states[0])
