@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pgrl_core.api import evaluate, gradient, run, solve
     from pgrl_core.checker.api import assert_correct, check
-    from pgrl_core.recorder.wrapper import record
     from pgrl_core.errors import InputError, PgrlError, UndefinedError
     from pgrl_core.files.problem_file import built_in_problems, load_problem
+    from pgrl_core.recorder.wrapper import record
 
 __all__ = [
     "InputError",

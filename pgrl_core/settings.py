@@ -214,4 +214,19 @@ EPISODES = Parameter("episodes", "Episodes", "Episodes in each run (500).", limi
 RUNS = Parameter("runs", "Runs", "Independent runs to average over (1).", limits=(1, 1_000_000), whole=True)
 
 COMMON = (SEED, STEP_LIMIT, INITIAL)
-PARAMETERS = {each.name: each for each in (ALPHA, GAMMA, EPSILON, N, ESTIMATOR, BASELINE, BASELINE_ALPHA, BATCH, SCHEDULE, SCHEDULE_SCALE, *COMMON)}
+PARAMETERS = {
+    each.name: each
+    for each in (
+        ALPHA,
+        GAMMA,
+        EPSILON,
+        N,
+        ESTIMATOR,
+        BASELINE,
+        BASELINE_ALPHA,
+        BATCH,
+        SCHEDULE,
+        SCHEDULE_SCALE,
+        *COMMON,
+    )
+}

@@ -93,9 +93,14 @@ def _choices(evidence: Evidence, changes: np.ndarray, unseen: float, steps: Ints
         q = np.where(keys[latest] // span == cells, values[latest], before[cells])
         largest = np.maximum.reduceat(q, starts)[owner]
         best = q >= largest - 1e-9 * np.abs(largest) * evidence.seen.typed
-        first, last = np.minimum.reduceat(np.where(best, cells, len(before)), starts), np.maximum.reduceat(cells * best, starts)
+        first, last = (
+            np.minimum.reduceat(np.where(best, cells, len(before)), starts),
+            np.maximum.reduceat(cells * best, starts),
+        )
         greedy = best[starts + taken["pair"] - problem.first_pair[taken["state"]]]
-        found.append(Choices(greedy, np.add.reduceat(best.astype(int), starts), first == taken["pair"], last == taken["pair"]))
+        found.append(
+            Choices(greedy, np.add.reduceat(best.astype(int), starts), first == taken["pair"], last == taken["pair"])
+        )
     return found
 
 
@@ -105,7 +110,11 @@ def _beyond_belief(choices: Choices, actions: Ints, epsilon: float, learning: Bo
 
     def departs(which: Bools, chances: Floats, direction: int) -> bool:
         count = int((~choices.greedy[which]).sum())
-        return bool(which.any()) and (count - chances[which].sum()) * direction > 0 and surprise(count, chances[which]) < BEYOND_BELIEF
+        return (
+            bool(which.any())
+            and (count - chances[which].sum()) * direction > 0
+            and surprise(count, chances[which]) < BEYOND_BELIEF
+        )
 
     too_few = all(departs(which, epsilon * worse / actions, -1) for which in (telling, telling & learning))
     return too_few or departs(telling, epsilon * worse / (actions - 1), 1)

@@ -17,9 +17,9 @@ from pgrl_core.checker.report import Report
 from pgrl_core.checker.typed import observe
 from pgrl_core.checker.verdict import Finding, judge_run
 from pgrl_core.errors import InputError
-from pgrl_core.files.recording_file import MAX_BYTES, is_recording, read_recording
+from pgrl_core.files.recording_file import read_recording
 from pgrl_core.files.sheets import Source, read_bytes, read_source
-from pgrl_core.recorder.log import bring_up_to_date
+from pgrl_core.recorder.log import MAX_BYTES, bring_up_to_date, is_recording
 from pgrl_core.recorder.wrapper import Recorded
 
 PathLike = str | os.PathLike[str]
@@ -49,7 +49,9 @@ def check_files(path: Path, before: PathLike | None, after: PathLike | None, cla
         return check_recording(content, str(path), claims)
     if after is None:
         raise InputError(f"{path}: this is not a recording. Steps need the table after them: give --after")
-    return check_typed(read_source(path), read_source(Path(before)) if before else None, read_source(Path(after)), claims)
+    return check_typed(
+        read_source(path), read_source(Path(before)) if before else None, read_source(Path(after)), claims
+    )
 
 
 def check_typed(steps: Source, before: Source | None, after: Source, claims: Claims) -> Report:
@@ -86,11 +88,15 @@ def _report(runs: list[Observations], claims: Claims, notes: list[str]) -> Repor
     skipped = [f"Only {len(judged)} of the {len(runs)} runs were checked."] * (len(judged) < len(runs))
     return Report(
         verdict=finding.verdict,
-        first_wrong=wrong and {key: getattr(wrong, key) for key in ("episode", "t", "state", "action", "expected", "found")},
+        first_wrong={key: getattr(wrong, key) for key in ("episode", "t", "state", "action", "expected", "found")}
+        if wrong
+        else None,
         faults=finding.faults,
         matches=[match for index, match in enumerate(matches) if match not in matches[:index]],
         untested={name: why for name, why in finding.untested.items() if all(name in each.untested for each in same)},
-        notes=[*dict.fromkeys([*notes, *(note for each in same for note in each.notes), *(acting.notes if acting else ())])],
+        notes=[
+            *dict.fromkeys([*notes, *(note for each in same for note in each.notes), *(acting.notes if acting else ())])
+        ],
         warnings=skipped,
         steps=sum(len(seen.steps) for seen in judged),
         episodes=sum(len(np.unique(seen.steps.episode)) for seen in judged),

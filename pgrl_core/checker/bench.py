@@ -8,18 +8,18 @@ import numpy as np
 
 from pgrl_core.arrays import Bools, Floats
 from pgrl_core.checker.evidence import Evidence
-from pgrl_core.checker.parts.memory import LONGEST_CARRY, Extra, Trial, blank_scratch
+from pgrl_core.checker.parts.memory import LONGEST_CARRY, TRIAL, Extra, Scratch, blank_scratch
 from pgrl_core.checker.rules import judge_rule
+from pgrl_core.engine.build import Drive
 from pgrl_core.engine.compiler import compiled, compiled_if_ready, is_cached
 from pgrl_core.engine.machine import blank_tape, blank_watched, blank_workspace, model_of
-from pgrl_core.engine.memory import FOREVER, record_type
+from pgrl_core.engine.memory import FOREVER
 from pgrl_core.engine.plain import as_objects, lent, uncompiled
 from pgrl_core.exact.interruption import checkpoint
 
-TRIAL = record_type(Trial)
-_PLAIN_TICKS, _PLAIN_TICKS_IF_NOT_CACHED = 10_000, 100_000  # about what loading, or compiling, would cost
-_TRIAL_TICKS = 4  # what starting a trial costs
-_SLICE_TICKS = 5_000_000
+_PLAIN_TICKS, _PLAIN_TICKS_IF_NOT_CACHED = 30_000, 500_000
+_TRIAL_TICKS = 8  # what starting a trial costs
+_SLICE_TICKS, _PLAIN_SLICE_TICKS = 5_000_000, 5_000
 
 
 def blank_trials(count: int) -> np.ndarray:
@@ -37,13 +37,21 @@ def passed(outcomes: np.ndarray) -> Bools:
 class Bench:
     """Memory for one reading of the evidence, and for its excerpts."""
 
+    plain_ticks = 0  # made by this process
+
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         problem, of_policy = evidence.problem, evidence.reading.of_policy
-        self._rule, self._plain_ticks = judge_rule(of_policy), 0
+        self._rule = judge_rule(of_policy)
         work = blank_workspace(problem, of_policy)
-        self._shared = model_of(problem), blank_tape(int(evidence.lengths.max()) + LONGEST_CARRY + 1), work, blank_watched(problem)
+        self._shared = (
+            model_of(problem),
+            blank_tape(int(evidence.lengths.max()) + LONGEST_CARRY + 1),
+            work,
+            blank_watched(problem),
+        )
         self._scratch = blank_scratch(len(evidence.before))
+        self._plain_scratch = Scratch._make(column.tolist() for column in self._scratch)
         self._tables = np.zeros(len(evidence.before)), np.zeros(len(work.exact_values)), np.zeros((0, 2))
         self._objects: dict[int, tuple[np.ndarray, Sequence[Any]]] = {}
 
@@ -63,22 +71,33 @@ class Bench:
     def _run(self, trials: np.ndarray, on: Evidence, thorough: bool, slots: int) -> tuple[np.ndarray, Floats]:
         outcomes, residuals = trials.copy(), np.zeros((len(trials), slots))
         outcomes["thorough"] = thorough
-        self._plain_ticks += len(trials) * (on.step_count + _TRIAL_TICKS)
-        fast = compiled_if_ready(self._rule)
-        if not fast and self._plain_ticks > (_PLAIN_TICKS if is_cached(self._rule) else _PLAIN_TICKS_IF_NOT_CACHED):
-            fast = compiled(self._rule)
-        if fast:
-            size = max(1, _SLICE_TICKS // on.step_count)
-            for first in range(0, len(trials), size):
-                checkpoint()
-                part = slice(first, first + size)
+        done = 0
+        while done < len(trials):
+            checkpoint()
+            left = len(trials) - done
+            fast = self._compiled((left if thorough else 1) * (on.step_count + _TRIAL_TICKS))
+            part = slice(done, done := done + max(1, (_SLICE_TICKS if fast else _PLAIN_SLICE_TICKS) // on.step_count))
+            if fast:
                 fast(*self._shared, Extra(self._scratch, on.script), *self._tables, outcomes[part], residuals[part])
-            return outcomes, residuals
+            else:
+                self._run_plainly(outcomes[part], residuals[part], on)
+        return outcomes, residuals
+
+    def _compiled(self, coming_ticks: int) -> Drive | None:
+        """Once plain Python would have cost about as much as loading the rule, or a part of compiling it."""
+        if ready := compiled_if_ready(self._rule):
+            return ready
+        ticks = Bench.plain_ticks + coming_ticks
+        if ticks < _PLAIN_TICKS or (ticks < _PLAIN_TICKS_IF_NOT_CACHED and not is_cached(self._rule)):
+            return None
+        return compiled(self._rule)
+
+    def _run_plainly(self, outcomes: np.ndarray, residuals: Floats, on: Evidence) -> None:
         script = on.script._replace(steps=self._plain(on.script.steps), changes=self._plain(on.changes))
         with lent(outcomes) as registers, lent(on.episodes) as episodes:
-            extra = Extra(self._scratch, script._replace(episodes=episodes))
+            extra = Extra(self._plain_scratch, script._replace(episodes=episodes))
             uncompiled(self._rule)(*self._shared, extra, *self._tables, registers, residuals)
-        return outcomes, residuals
+        Bench.plain_ticks += int(outcomes["tick"].sum()) + _TRIAL_TICKS * len(outcomes)
 
     def _plain(self, records: np.ndarray) -> Sequence[Any]:
         if id(records) not in self._objects:

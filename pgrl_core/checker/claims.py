@@ -44,7 +44,9 @@ def read_claims(given: Mapping[str, object], place: Place = str) -> Claims:
             read[key] = normal_name(str(typed)) if key == "algorithm" else parameters[key].read(typed, place)
     claims = Claims(**read)
     if claims.algorithm not in (None, *METHODS):
-        raise InputError(f'{place("algorithm")}: there is no algorithm "{given["algorithm"]}". {suggest(read["algorithm"], METHODS)}')
+        raise InputError(
+            f'{place("algorithm")}: there is no algorithm "{given["algorithm"]}". {suggest(read["algorithm"], METHODS)}'
+        )
     fixed_n = {"q-learning": 1, "monte-carlo": float("inf"), "reinforce": float("inf")}.get(claims.algorithm or "")
     foreign = ["n"] * (fixed_n is not None and claims.n not in (None, fixed_n))
     if claims.algorithm:

@@ -105,7 +105,9 @@ class Evidence:
             part["first_preset"][0], part["stop_preset"][0] = count, (count := count + len(cells[-1]))
             parts.append(part)
         episodes = _with_slots(np.concatenate(parts))
-        return self.with_script(episodes=episodes, preset_cells=np.concatenate(cells), preset_values=np.concatenate(values))
+        return self.with_script(
+            episodes=episodes, preset_cells=np.concatenate(cells), preset_values=np.concatenate(values)
+        )
 
     def _shorten(self, part: np.ndarray, longest: int | None) -> None:
         episode = part[0]
@@ -122,7 +124,9 @@ class Evidence:
             return np.arange(len(self.before))
         steps = self.script.steps[max(0, part[0]["first_step"] - LONGEST_CARRY) : part[-1]["stop_step"]]
         visited = np.isin(self.problem.pair_state, np.append(steps["state"], steps["next_state"]))
-        return np.union1d(np.flatnonzero(visited), self.changes["cell"][part[0]["first_change"] : part[-1]["stop_change"]])
+        return np.union1d(
+            np.flatnonzero(visited), self.changes["cell"][part[0]["first_change"] : part[-1]["stop_change"]]
+        )
 
 
 def read(seen: Observations, reading: Reading) -> Evidence:
@@ -190,11 +194,13 @@ def _cells(seen: Observations, reading: Reading, cut_off_in: Ints) -> tuple[Ints
     masked &= ~np.isin(np.arange(len(given)), seen.changes.cell)
     if not seen.grows and (read_anyway := ~np.isfinite(seen.before) & np.isin(given, taken)).any():
         cell = int(read_anyway.argmax())
-        place = f"({seen.states[seen.pair_state[cell]]}, {seen.actions[seen.pair_action[cell]]})"
-        raise InputError(f"{seen.name}: the table starts with {seen.before[cell]} at {place}, which the steps use")
+        where = f"({seen.states[seen.pair_state[cell]]}, {seen.actions[seen.pair_action[cell]]})"
+        raise InputError(f"{seen.name}: the table starts with {seen.before[cell]} at {where}, which the steps use")
     rowless = np.setdiff1d(cut_off_in, seen.pair_state)
     if not seen.grows and len(rowless):
-        raise InputError(f"{seen.name}: an episode is cut off in state {seen.states[rowless[0]]}, which is not in the table")
+        raise InputError(
+            f"{seen.name}: an episode is cut off in state {seen.states[rowless[0]]}, which is not in the table"
+        )
     filled = np.arange(len(seen.states)) if seen.grows and reading.fills else rowless
     if len(filled) * width > MAX_CELLS:
         filled = rowless
@@ -209,7 +215,9 @@ def _problem(seen: Observations, keys: Ints, steps: np.ndarray, starts: Ints, be
     """As far as the steps show it. A pair that was never taken gets a filler outcome, back to its own state."""
     count, (pair_state, pair_action) = len(seen.states), np.divmod(keys, len(seen.actions))
     untaken = np.flatnonzero(np.bincount(steps["pair"], minlength=len(keys)) == 0)
-    links = np.append(steps["pair"].astype(np.int64) * count + steps["next_state"], untaken * count + pair_state[untaken])
+    links = np.append(
+        steps["pair"].astype(np.int64) * count + steps["next_state"], untaken * count + pair_state[untaken]
+    )
     links, outcome, times = np.unique(links, return_inverse=True, return_counts=True)
     steps["outcome"] = outcome = outcome[: len(steps)]
     pair, successor = np.divmod(links, count)
@@ -242,7 +250,10 @@ def _problem(seen: Observations, keys: Ints, steps: np.ndarray, starts: Ints, be
 
 def _features(seen: Observations, pair_state: Ints, pair_action: Ints) -> Features:
     if (own := seen.features) is None:
-        names = tuple(f"{seen.states[s]}, {seen.actions[a]}" for s, a in zip(pair_state.tolist(), pair_action.tolist(), strict=True))
+        names = tuple(
+            f"{seen.states[s]}, {seen.actions[a]}"
+            for s, a in zip(pair_state.tolist(), pair_action.tolist(), strict=True)
+        )
         return Features("pair", names, np.arange(len(names) + 1), np.arange(len(names)), np.ones(len(names)))
     order = np.argsort(seen.pair_state * len(seen.actions) + seen.pair_action, kind="stable")
     entries = np.argsort(np.argsort(order)[own.entry_pair], kind="stable")
@@ -259,7 +270,11 @@ def _positions(seen: Observations) -> Floats | None:
 def _batches(episodes: np.ndarray, most: int, all_together: bool) -> Ints:
     """An episode after which the table changed is judged with the unchanged ones before it, up to so many."""
     sizes = np.ones(len(episodes), np.int64)
-    changed = [len(episodes) - 1] if all_together else np.flatnonzero(episodes["stop_change"] > episodes["first_change"]).tolist()
+    changed = (
+        [len(episodes) - 1]
+        if all_together
+        else np.flatnonzero(episodes["stop_change"] > episodes["first_change"]).tolist()
+    )
     earlier = -1
     for index in changed if most > 1 else ():
         first, earlier = max(earlier + 1, index - most + 1), index

@@ -105,7 +105,7 @@ _CATALOGUE = (
         "rewards that differ from step to step",
     ),
     Fault(
-        "wrong-cell", (slips.WRITES_NEWEST, slips.WRITES_LAST_TAKEN, slips.WRITES_NEWEST_OR_TERMINAL, slips.WRITES_NEXT_PAIR_ONLY), _TD, "update",
+        "wrong-cell", (slips.WRITES_NEWEST, slips.WRITES_LAST_TAKEN, slips.WRITES_NEWEST_OR_TERMINAL), _TD, "update",
         "writes to the newest pair, not to the one that is due",
         "Update the pair that was stored at time τ.",
         "an episode that visits more than one pair",

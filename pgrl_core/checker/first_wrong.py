@@ -40,7 +40,9 @@ def for_playback(search: Search, found: Fit) -> Evidence:
     aside = np.repeat(episodes["option"][evidence.stretches] < 0, episodes["batch"][evidence.stretches])
     episodes["trusted"] = np.arange(len(episodes)) < (len(episodes) if failed_at < 0 else failed_at)
     episodes["judged"] &= ~aside | ~episodes["trusted"]
-    episodes["option"] = np.where(episodes["trusted"] | (np.arange(len(episodes)) == failed_at), np.maximum(episodes["option"], 0), 0)
+    episodes["option"] = np.where(
+        episodes["trusted"] | (np.arange(len(episodes)) == failed_at), np.maximum(episodes["option"], 0), 0
+    )
     return evidence
 
 
@@ -63,7 +65,11 @@ def locate(search: Search, found: Fit, evidence: Evidence, first: int) -> FirstW
     moment = machine.annotate(capture(machine))
     problem, t, pair = moment.problem, moment.just_updated[0] if moment.update else max(moment.t - 1, 0), cell
     if moment.algorithm.learns_policy:
-        own = (t for t in range(moment.t) if any(cell in moment.cells_of(p) for p in problem.pairs_of(moment.tape.states[t])))
+        own = (
+            t
+            for t in range(moment.t)
+            if any(cell in moment.cells_of(p) for p in problem.pairs_of(moment.tape.states[t]))
+        )
         t = next(own, 0)
         pair = cell if problem.features.kind == "pair" else int(moment.tape.pairs[t])
     state, action = problem.states[problem.pair_state[pair]], problem.action_name(pair)
@@ -89,7 +95,14 @@ def _first_mismatch(search: Search, machine: PlaybackMachine, first: int) -> tup
             written |= {cell: reg.tick for cell in cells if cell not in written or not evidence.reading.of_policy}
             doubted.update(cells if script.complete else ())
             count += 1
-            scale = max([scale, reg.scale, abs(reg.step_size * reg.target), *(abs(x[cell]) for cell in cells for x in (table, seen))])
+            scale = max(
+                [
+                    scale,
+                    reg.scale,
+                    abs(reg.step_size * reg.target),
+                    *(abs(x[cell]) for cell in cells for x in (table, seen)),
+                ]
+            )
         over = reg.episodes == stop
         now = last["stop_step"] if over else reg.steps + delay
         ending_soon = not over and now >= evidence.episodes["stop_step"][min(reg.cursor, stop - 1)]
@@ -104,7 +117,9 @@ def _first_mismatch(search: Search, machine: PlaybackMachine, first: int) -> tup
         misses = {cell: np.nan_to_num(abs(table[cell] - seen[cell]), nan=np.inf) for cell in doubted}
         if misses:
             cell = max(misses, key=misses.__getitem__)
-            worst = max(worst, (misses[cell], (cell, written.get(cell, reg.tick), float(table[cell]), float(seen[cell]))))
+            worst = max(
+                worst, (misses[cell], (cell, written.get(cell, reg.tick), float(table[cell]), float(seen[cell])))
+            )
         if wrong := [cell for cell, miss in misses.items() if miss > slack]:
             cell = min(wrong, key=lambda cell: (written.get(cell, np.inf), _visit_order(machine, cell), cell))
             worst = np.inf, (cell, written.get(cell, reg.tick), float(table[cell]), float(seen[cell]))

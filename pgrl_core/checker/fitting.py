@@ -1,6 +1,6 @@
 """Finding the numbers that a trial leaves free, by Gauss and Newton's method on many small problems at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pgrl_core.checker.evidence import Evidence
 from pgrl_core.checker.hypotheses import FREE
 from pgrl_core.checker.parts import memory
 
-_ROUNDS = 14
+_ROUNDS = 24
 _NUDGE = 1e-7
 _MOST_RESIDUALS = 2_000_000  # at a time
 _UNBOUNDED = (-np.inf, np.inf)
@@ -38,19 +38,25 @@ def least_squares(residuals: Residuals, start: Floats, low: Floats, high: Floats
             best[active[better]], least[active[better]] = here[better], cost[better]
             misses[active] += stalled | ~np.isfinite(cost)
             nudge = _NUDGE * np.maximum(np.abs(here), 1e-3) * np.where(here + _NUDGE >= high[active], -1, 1)
-            slopes = [(residuals(here + nudge * unit, active)[0] - errors) / nudge[owner, i] for i, unit in enumerate(np.eye(width))]
+            slopes = [
+                (residuals(here + nudge * unit, active)[0] - errors) / nudge[owner, i]
+                for i, unit in enumerate(np.eye(width))
+            ]
             normal = np.array([[np.bincount(owner, one * other, len(active)) for one in slopes] for other in slopes]).T
             pull = np.array([np.bincount(owner, slope * errors, len(active)) for slope in slopes]).T
             size = np.sqrt(np.einsum("gii->gi", normal))
             strength[active[better]] = size[better]
             size = np.where(size > 1e-7 * size.max(axis=1, keepdims=True), size, np.inf)  # or it is only noise
             size[((here <= low[active]) & (pull > 0)) | ((here >= high[active]) & (pull < 0))] = np.inf
-            scaled = np.nan_to_num(normal / size[:, :, None] / size[:, None, :], posinf=0, neginf=0) + 1e-9 * np.eye(width)
+            scaled = np.nan_to_num(normal / size[:, :, None] / size[:, None, :], posinf=0, neginf=0) + 1e-9 * np.eye(
+                width
+            )
             step = -np.linalg.solve(scaled, np.nan_to_num(pull / size, posinf=0, neginf=0)[..., None])[..., 0] / size
             onward = np.clip(here + np.nan_to_num(step), low[active], high[active])
             point[active] = np.where(better[:, None], onward, (here + best[active]) / 2)
             moving = (np.abs(point[active] - best[active]) > 1e-13 * np.abs(best[active]) + 1e-16).any(axis=1)
-            active = active[moving & (misses[active] < 4)]
+            settled = better & (-(pull * step).sum(axis=1) < 1e-3 * cost)  # at the least error that there is
+            active = active[moving & ~settled & (misses[active] < 4)]
             if not len(active):
                 break
     return best, strength
@@ -77,7 +83,14 @@ def fit(bench: Bench, trials: np.ndarray, sample: Evidence) -> tuple[np.ndarray,
     return trials, fits
 
 
-def with_round_numbers(trials: np.ndarray, digits: int, names: Sequence[str] | dict[str, int]) -> np.ndarray:
+def starting_from(trials: np.ndarray, start: Mapping[str, float]) -> np.ndarray:
+    moved = trials.copy()
+    for name, value in start.items():
+        moved[name][trials["free"] & FREE[name] != 0] = value
+    return moved
+
+
+def with_round_numbers(trials: np.ndarray, digits: int, names: Iterable[str]) -> np.ndarray:
     rounded = trials.copy()
     for name in names:
         free, values = trials["free"] & FREE[name] != 0, trials[name].tolist()
@@ -86,7 +99,9 @@ def with_round_numbers(trials: np.ndarray, digits: int, names: Sequence[str] | d
     return rounded
 
 
-def fit_by_episode(bench: Bench, trial: np.ndarray, evidence: Evidence, names: Sequence[str]) -> tuple[Evidence, Floats]:
+def fit_by_episode(
+    bench: Bench, trial: np.ndarray, evidence: Evidence, names: Sequence[str]
+) -> tuple[Evidence, Floats]:
     """The evidence with these numbers fitted for each stretch, and how strongly each stretch depends on them."""
     evidence = evidence.with_script(episodes=evidence.episodes.copy())
     count = len(evidence.stretches)
@@ -123,6 +138,13 @@ def _fitted(bench: Bench, trials: np.ndarray, sample: Evidence, names: list[str]
     if "baseline_constant" in names:
         scales = np.isin(trials["centring"], (memory.OWN_STANDARD, memory.BATCH_STANDARD))
         low[scales, names.index("baseline_constant")], high[scales, names.index("baseline_constant")] = 0, 1e-2
+    if sample.reading.of_policy and "alpha" in names:  # θ's steps are of any size, so start with that right
+        still = trials[:1].copy()
+        still["alpha"] = 0
+        seen = bench.residuals(still, sample)[1]
+        with np.errstate(all="ignore"):
+            ratio = np.linalg.norm(seen) / np.linalg.norm(bench.residuals(trials, sample)[1] - seen, axis=1)
+        trials["alpha"] *= np.where(np.isfinite(ratio) & (ratio > 0), ratio, 1)
     best, _ = least_squares(residuals, np.column_stack([trials[name] for name in names]), low, high)
     for name, column in zip(names, best.T, strict=True):
         trials[name] = column

@@ -26,12 +26,16 @@ Fields = dict[str, Any]
 
 
 def method_name(trial: np.void) -> str:
-    return "monte-carlo" if trial["method"] != memory.REINFORCE and trial["n"] == FOREVER else METHOD_NAMES[trial["method"]]
+    return (
+        "monte-carlo"
+        if trial["method"] != memory.REINFORCE and trial["n"] == FOREVER
+        else METHOD_NAMES[trial["method"]]
+    )
 
 
 def remembers(trials: np.ndarray) -> np.ndarray:
     """Whether an episode's updates depend on more of the past than the table."""
-    running = (memory.PAST_MEAN <= trials["centring"]) & (trials["centring"] <= memory.AVERAGE_SO_FAR)
+    running = (trials["centring"] >= memory.PAST_MEAN) & (trials["centring"] <= memory.AVERAGE_SO_FAR)
     return trials["by_visits"] | running | (trials["centring"] == memory.STEP_AVERAGE)
 
 
@@ -42,7 +46,11 @@ def sound_tiers(evidence: Evidence, claims: Claims, timing: Timing, thorough: bo
     else:
         shapes = list(_value_shapes(evidence, claims, timing, thorough))
         visits = [{"by_visits": True, "alpha": 1.0, "visit_offset": offset} for offset in (0, 1)]
-        schedules: list[list[Fields]] = [[{}], visits, [each | {"free": FREE["visit_power"], "visit_power": 0.7} for each in visits]]
+        schedules: list[list[Fields]] = [
+            [{}],
+            visits,
+            [each | {"free": FREE["visit_power"], "visit_power": 0.7} for each in visits],
+        ]
         tiers = [_product(shapes, tier) for tier in (schedules if claims.alpha is None else schedules[:1])]
     return [_trials(tier, evidence, claims) for tier in tiers if tier]
 
@@ -54,18 +62,37 @@ def with_faults(trials: np.ndarray, evidence: Evidence, count: int) -> np.ndarra
     whole = evidence.seen.number_type.startswith(("int", "uint")) or (len(values) > 0 and (values % 1 == 0).all())
     for name in dict.fromkeys(map(method_name, trials)):
         own = trials[[method_name(trial) == name for trial in trials]]
-        faults = [f for f in FAULTS.values() if name in f.methods and f is not OF_ACTING and (whole or f.name != "integer-table")]
-        forms = [sum(bits) for some in combinations(faults, count) for bits in product(*(fault.forms for fault in some))]
+        faults = [
+            f
+            for f in FAULTS.values()
+            if name in f.methods and f is not OF_ACTING and (whole or f.name != "integer-table")
+        ]
+        forms = [
+            sum(bits) for some in combinations(faults, count) for bits in product(*(fault.forms for fault in some))
+        ]
         grid = np.repeat(own, len(forms))
         grid["faults"] = np.tile(forms, len(own))
         made.append(grid[grid["first_visits"] | (grid["faults"] & sum(FAULTS["last-visit"].forms) == 0)])
     faulty = np.concatenate(made)
-    return np.concatenate([faulty, _on_a_grid(faulty[faulty["faults"] & slips.INTEGER_TABLE != 0]) if count == 1 else faulty[:0]])
+    return np.concatenate(
+        [
+            faulty,
+            _on_a_grid(
+                faulty[(faulty["faults"] & (slips.INTEGER_TABLE | slips.RESAMPLED) != 0) & (faulty["free"] != 0)]
+            )
+            if count == 1 and evidence.step_count > 25
+            else faulty[:0],
+        ]
+    )
 
 
 def _on_a_grid(trials: np.ndarray) -> np.ndarray:
-    """Truncation leaves no slope to follow, so the usual values are tried one by one."""
-    usual = {"alpha": (0.05, *(tenth / 10 for tenth in range(1, 11)), 0.25, 0.75), "gamma": (1, 0.99, 0.98, 0.95, 0.9, 0.8, 0.5), "epsilon": (0.1, 0.2, 0.05)}
+    """Truncation and unseen draws leave no slope to follow, so the usual values are tried one by one."""
+    usual = {
+        "alpha": (0.05, *(tenth / 10 for tenth in range(1, 11)), 0.25, 0.75),
+        "gamma": (1, 0.99, 0.98, 0.95, 0.9, 0.8, 0.5),
+        "epsilon": (0.1, 0.2, 0.05),
+    }
     for name, values in usual.items():
         free = trials["free"] & FREE[name] != 0
         grid = np.repeat(trials[free], len(values))
@@ -84,7 +111,7 @@ def _trials(rows: list[Fields], evidence: Evidence, claims: Claims) -> np.ndarra
     if np.isnan(evidence.before).any() and (np.isnan(evidence.before).all() or evidence.reading.fills):
         trials["free"] = FREE["unseen"] * (not evidence.reading.of_policy)
     for trial, row in zip(trials, rows, strict=True):
-        guesses = {"alpha": 1e-3 if evidence.reading.of_policy else 0.4, "gamma": 0.93}
+        guesses = {"alpha": 1e-3 if evidence.reading.of_policy else 0.373, "gamma": 0.931}
         guesses |= {"epsilon": 0.13} if row["method"] == memory.EXPECTED_SARSA else {}
         for name, guess in guesses.items():
             stated = getattr(claims, name)
@@ -113,8 +140,12 @@ def _value_shapes(evidence: Evidence, claims: Claims, timing: Timing, thorough: 
 
 
 def _policy_shapes(evidence: Evidence, claims: Claims) -> Iterator[Fields]:
-    estimators: list[Fields] = [{"estimator": code} for name, code in _ESTIMATORS.items() if claims.estimator in (None, name)]
-    if claims.estimator == "random-stop" or (claims.estimator is None and claims.gamma and stops_by_chance(evidence, claims.gamma)):
+    estimators: list[Fields] = [
+        {"estimator": code} for name, code in _ESTIMATORS.items() if claims.estimator in (None, name)
+    ]
+    if claims.estimator == "random-stop" or (
+        claims.estimator is None and claims.gamma and stops_by_chance(evidence, claims.gamma)
+    ):
         estimators.append({"estimator": REWARD_TO_GO, "gamma": 1.0, "survival": claims.gamma or 1.0})
     if claims.estimator == "no-inverse-probability":  # a fault, even if it is meant
         estimators.append({"estimator": REWARD_TO_GO})
@@ -132,7 +163,12 @@ def stops_by_chance(evidence: Evidence, gamma: float) -> bool:
     ended = evidence.episodes["ending"] == memory.TERMINAL
     chances, stops = evidence.step_count - int(ended.sum()), int((~ended).sum())
     varied = len(np.unique(evidence.lengths[~ended])) > 1 or stops <= 2
-    return gamma < 1 and varied and stops > 0 and abs(stops - chances * (1 - gamma)) <= 1 + 5 * math.sqrt(chances * gamma * (1 - gamma))
+    return (
+        gamma < 1
+        and varied
+        and stops > 0
+        and abs(stops - chances * (1 - gamma)) <= 1 + 5 * math.sqrt(chances * gamma * (1 - gamma))
+    )
 
 
 def _baselines(evidence: Evidence, claims: Claims) -> list[list[Fields]]:
@@ -145,13 +181,17 @@ def _baselines(evidence: Evidence, claims: Claims) -> list[list[Fields]]:
         recorded = [{"centring": memory.V_BEFORE}, {"centring": memory.V_AFTER}]
         recorded += _product([learning | {"centring": memory.V_DURING}], orders)
     means = _product([{"centring": memory.PAST_MEAN}, {"centring": memory.MEAN_SO_FAR}], sources)
-    averages = [learning | {"centring": kind, "free": rate | constant} for kind in (memory.PAST_AVERAGE, memory.AVERAGE_SO_FAR)]
+    averages = [
+        learning | {"centring": kind, "free": rate | constant} for kind in (memory.PAST_AVERAGE, memory.AVERAGE_SO_FAR)
+    ]
     averages = _product(averages, sources) + _product([averages[0] | {"centring": memory.STEP_AVERAGE}], orders)
     scopes: list[Fields] = [{"centring": memory.OWN_MEAN}]
     if evidence.episodes["batch"].max() > 1:
         scopes += _product([{"centring": memory.BATCH_MEAN}], sources[::2])
     scaled = [each | {"centring": each["centring"] + 1, "free": constant, "baseline_constant": 1e-8} for each in scopes]
-    standard = scopes + _product(scaled, [{"bessel": bessel, "raw_if_flat": flat} for bessel in (False, True) for flat in range(3)])
+    standard = scopes + _product(
+        scaled, [{"bessel": bessel, "raw_if_flat": flat} for bessel in (False, True) for flat in range(3)]
+    )
     match claims.baseline:
         case None:
             return [[*recorded, {}], [{"free": constant}, *means, *standard], averages]

@@ -31,7 +31,12 @@ _BASELINE_WORDS = {
     "learned": "a learned baseline",
     "by-episode": "a baseline that is one number for each episode",
 }
-_LOOKS_AT_ITSELF = (memory.MEAN_SO_FAR, memory.AVERAGE_SO_FAR, memory.V_AFTER, *range(memory.BATCH_MEAN, memory.V_BEFORE))
+_LOOKS_AT_ITSELF = (
+    memory.MEAN_SO_FAR,
+    memory.AVERAGE_SO_FAR,
+    memory.V_AFTER,
+    *range(memory.BATCH_MEAN, memory.V_BEFORE),
+)
 _AVERAGING = ("sum", "episodes", "steps", "steps", "steps")
 
 
@@ -39,7 +44,10 @@ def matches_of(search: Search, fits: list[Fit], claims: Claims) -> list[Match]:
     """One for each method. What its fits disagree on, or what could as well be otherwise, is None."""
     groups: dict[tuple[object, ...], list[tuple[Fit, Match]]] = {}
     longest = int(search.evidence.lengths.max())
-    plain = any(method_name(found.trial[0]) == "monte-carlo" for found in fits) and claims.algorithm in (None, "monte-carlo")
+    plain = any(method_name(found.trial[0]) == "monte-carlo" for found in fits) and claims.algorithm in (
+        None,
+        "monte-carlo",
+    )
     for found in fits:
         match = _match(found, claims)
         if not (plain and match["algorithm"] != "monte-carlo" and found.trial["n"][0] >= longest and not claims.n):
@@ -53,7 +61,9 @@ def matches_of(search: Search, fits: list[Fit], claims: Claims) -> list[Match]:
         for name in ("alpha", "gamma", "epsilon"):
             if match.get(name) is not None and found.trial["free"][0] & FREE[name] and search.is_open(found, name):
                 match[name] = None
-        if not any(_same(match["alpha"], other["alpha"]) and other["algorithm"] == match["algorithm"] for other in matches):
+        if not any(
+            _same(match["alpha"], other["alpha"]) and other["algorithm"] == match["algorithm"] for other in matches
+        ):
             matches.append(match)
     return matches
 
@@ -75,11 +85,26 @@ def in_words(match: Match) -> str:
     clauses = [", ".join(parts)]
     if match["algorithm"] == "reinforce":
         baseline = match["baseline"]
-        applied = "applied step by step" if match["stepwise"] else f"applied once in {match['batch']} episodes" if match["batch"] > 1 else "applied once an episode"
+        applied = (
+            "applied step by step"
+            if match["stepwise"]
+            else f"applied once in {match['batch']} episodes"
+            if match["batch"] > 1
+            else "applied once an episode"
+        )
         averaged = "" if match["averaged_over"] == "sum" else f", averaged over {match['averaged_over']}"
-        subtracted = _BASELINE_WORDS[baseline] if isinstance(baseline, str) else f"the baseline {show_number(baseline, 6)}"
-        clauses += [f"{match['estimator']} with {subtracted}", applied + averaged, "biased" if match["biased"] else "unbiased"]
-    clauses += ["on-policy" if match["on_policy"] else "off-policy", "bootstraps" if match["bootstraps"] else "does not bootstrap"]
+        subtracted = (
+            _BASELINE_WORDS[baseline] if isinstance(baseline, str) else f"the baseline {show_number(baseline, 6)}"
+        )
+        clauses += [
+            f"{match['estimator']} with {subtracted}",
+            applied + averaged,
+            "biased" if match["biased"] else "unbiased",
+        ]
+    clauses += [
+        "on-policy" if match["on_policy"] else "off-policy",
+        "bootstraps" if match["bootstraps"] else "does not bootstrap",
+    ]
     return "; ".join(clauses + [f"the evidence leaves {' and '.join(unknown)} open"] * bool(unknown))
 
 
@@ -102,16 +127,24 @@ def _match(found: Fit, claims: Claims) -> Match:
         match["visits"] = "first" if trial["first_visits"] else "every"
     if trial["by_visits"]:
         power = "" if trial["visit_power"] == 1 else f"^{show_number(trial['visit_power'])}"
-        match |= {"alpha": None, "alpha_schedule": f"= 1/{'(visits + 1)' if trial['visit_offset'] else 'visits'}{power}"}
+        match |= {
+            "alpha": None,
+            "alpha_schedule": f"= 1/{'(visits + 1)' if trial['visit_offset'] else 'visits'}{power}",
+        }
     for key, values in found.schedules.items():
         if key != "baseline_constant":
-            match |= {key: None, f"{key}_schedule": f"by episode, from {show_number(values[0])} to {show_number(values[-1])}"}
+            match |= {
+                key: None,
+                f"{key}_schedule": f"by episode, from {show_number(values[0])} to {show_number(values[-1])}",
+            }
     return match | _policy_match(found, settings.estimator, claims) if name == "reinforce" else match
 
 
 def _policy_match(found: Fit, estimator: str, claims: Claims) -> Match:
     trial, evidence = found.trial[0], found.evidence
-    constant = "by-episode" if "baseline_constant" in found.varying else _tidy(trial["baseline_constant"], found) or "none"
+    constant = (
+        "by-episode" if "baseline_constant" in found.varying else _tidy(trial["baseline_constant"], found) or "none"
+    )
     batch = int(evidence.episodes["batch"].max()) if trial["pooled"] else 1
     match: Match = {
         "estimator": estimator,
@@ -122,9 +155,14 @@ def _policy_match(found: Fit, estimator: str, claims: Claims) -> Match:
     }
     undiscounted = math.isclose(trial["gamma"], 1, abs_tol=1e-6)
     cut = evidence.episodes["ending"] != memory.TERMINAL
-    if undiscounted and claims.gamma is None and len(np.unique(evidence.lengths[cut])) > 3:
-        if stops_by_chance(evidence, 1 - cut.sum() / (evidence.step_count - (~cut).sum())):
-            match |= {"estimator": "random-stop", "gamma": None}
+    irregular = len(np.unique(evidence.lengths[cut])) > 3
+    if (
+        undiscounted
+        and claims.gamma is None
+        and irregular
+        and stops_by_chance(evidence, 1 - cut.sum() / (evidence.step_count - (~cut).sum()))
+    ):
+        match |= {"estimator": "random-stop", "gamma": None}
     match["biased"] = bool(
         (estimator == "no-step-discount" and not undiscounted)
         or trial["centring"] in _LOOKS_AT_ITSELF

@@ -97,11 +97,12 @@ def previous_values(before: Floats, changes: Changes) -> Floats:
 def split_into_runs(seen: Observations) -> list[Observations]:
     """Between two episodes, a table that goes back to its start, or is filled afresh, begins a new run."""
     changes, starts = seen.changes, episode_starts(seen.steps)[1:]
-    first, stop = (np.searchsorted(changes.step, starts, side) for side in ("left", "right"))  # type: ignore[call-overload]
-    start_values = seen.before[changes.cell]
-    away = np.cumsum((changes.value != start_values).astype(int) - (previous_values(seen.before, changes) != start_values))
+    first, stop = (np.searchsorted(changes.step, starts, side) for side in ("left", "right"))
+    before = np.nan_to_num(seen.before)
+    start_values = before[changes.cell]
+    away = np.cumsum((changes.value != start_values).astype(int) - (previous_values(before, changes) != start_values))
     least = 2 if len(seen.before) > 2 else len(seen.before)
-    back = (stop - first >= least) & (np.append(0, away)[stop] == 0)
+    back = (stop - first >= least) & (np.append(0, away)[stop] == 0) & (np.append(0, away)[first] > 0)
     sizes, cells = stop - first, len(seen.before)
     refilled = (sizes >= max(0.9 * cells, 4)) & (seen.features is None)
     stands_out = refilled.sum() <= 0.2 * len(starts) + 1 and sizes[~refilled].max(initial=0) < 0.7 * cells

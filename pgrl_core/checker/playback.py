@@ -12,7 +12,7 @@ from pgrl_core.checker.bench import blank_trials
 from pgrl_core.checker.evidence import Evidence, Reading, read
 from pgrl_core.checker.hypotheses import METHOD_NAMES
 from pgrl_core.checker.parts import memory
-from pgrl_core.checker.parts.memory import LONGEST_CARRY, Extra, Trial, blank_scratch
+from pgrl_core.checker.parts.memory import LONGEST_CARRY, TRIAL, Extra, blank_scratch
 from pgrl_core.checker.rules import playback_rule
 from pgrl_core.checker.typed import observe
 from pgrl_core.engine.machine import Machine, blank_tape
@@ -42,7 +42,9 @@ def trial_of(settings: Settings) -> np.ndarray:
     if settings.baseline == "mean":
         trial["centring"] = memory.PAST_MEAN
     elif isinstance(settings.baseline, str) and settings.baseline != "none":
-        raise InputError(f"The {settings.baseline} baseline needs a problem. With given steps, choose none, mean or a number")
+        raise InputError(
+            f"The {settings.baseline} baseline needs a problem. With given steps, choose none, mean or a number"
+        )
     else:
         trial["baseline_constant"] = 0 if settings.baseline == "none" else settings.baseline
     return trial
@@ -57,12 +59,14 @@ def settings_of(trial: np.void) -> Settings:
         epsilon=float(trial["epsilon"]) if trial["method"] == memory.EXPECTED_SARSA else Settings.epsilon,
         n=math.inf if trial["n"] == FOREVER else int(trial["n"]),
         estimator="random-stop" if stops else list(ESTIMATORS)[min(trial["estimator"], NO_INVERSE_PROBABILITY)],
-        baseline=float(trial["baseline_constant"]) if trial["centring"] == memory.CONSTANT and trial["baseline_constant"] else "none",
+        baseline=float(trial["baseline_constant"])
+        if trial["centring"] == memory.CONSTANT and trial["baseline_constant"]
+        else "none",
     )
 
 
 class PlaybackMachine(Machine):
-    register_type = Trial
+    register_type = TRIAL
 
     def __init__(
         self,
@@ -75,7 +79,7 @@ class PlaybackMachine(Machine):
         """With a `trial`, the learner is the one that the checker found. `origin` is what a saved run keeps."""
         if ALGORITHMS[settings.algorithm].learns_policy != evidence.reading.of_policy:
             raise InputError("These steps come with one kind of table. Choose a method that learns that kind.")
-        self.evidence, self.trial, self.rival_at, self.origin = evidence, trial, rival_at, origin or {}
+        self.evidence, self.trial, self.rival_at, self._origin = evidence, trial, rival_at, origin or {}
         super().__init__(evidence.problem, settings, rule=playback_rule(evidence.reading.of_policy))
         self.tape = blank_tape(int(evidence.lengths.max()) + LONGEST_CARRY + 1)
         self.extra = Extra(blank_scratch(len(evidence.before)), evidence.script)
@@ -86,9 +90,15 @@ class PlaybackMachine(Machine):
     def example(cls) -> "PlaybackMachine":
         return cls(read(observe(Source("", "(s, a, 0)"), None, None)[0], Reading(False)), Settings())
 
+    @property
+    def origin(self) -> dict[str, object]:
+        return self._origin
+
     def restarted(self, settings: Settings) -> Machine:
         if self.trial is not None and settings != self.settings:
-            raise InputError("These settings are those of the checked program. To try others, claim them: pgrl FILE --alpha 0.1")
+            raise InputError(
+                "These settings are those of the checked program. To try others, claim them: pgrl FILE --alpha 0.1"
+            )
         return PlaybackMachine(self.evidence, settings, self.trial, self.rival_at, self.origin)
 
     def apply(self, settings: Settings) -> None:
@@ -113,10 +123,14 @@ class PlaybackMachine(Machine):
         )
         return replace(moment, rival=self.rival_at(self, moment)) if self.rival_at else moment
 
-    def ticks(self) -> Generator[Any, None, None]:
-        """The registers after each tick, as plain Python. The machine's own catch up when this is closed."""
+    def ticks(self, **registers: object) -> Generator[Any, None, None]:
+        """The registers after each tick, as plain Python. The machine's own catch up when this is closed.
+
+        `registers` put symbols in place of numbers; the machine is of no use afterwards.
+        """
         drive, arrays = uncompiled(self.rule), self._plain_arrays()
-        with lent(self.registers) as (reg,), suppress(GeneratorExit):
+        with lent(self.registers, returned=not registers) as (reg,), suppress(GeneratorExit):
+            vars(reg).update(registers)
             while reg.halt != OUT_OF_STEPS:
                 reg.halt = RUNNING  # a divergence is part of what is being looked at
                 drive(*arrays, [reg], 1)
@@ -127,7 +141,7 @@ class PlaybackMachine(Machine):
 
     def _plain_arrays(self) -> tuple[Any, ...]:
         script = self.evidence.script
-        records = {name: Records(getattr(script, name)) for name in ("episodes", "steps", "changes")}
+        records: dict[str, Any] = {name: Records(getattr(script, name)) for name in ("episodes", "steps", "changes")}
         model, tape, work, watched, extra, *tables = self.arrays()
         return model, tape, work, watched, extra._replace(script=script._replace(**records)), *tables
 
@@ -136,4 +150,6 @@ class PlaybackMachine(Machine):
         if reg.by_visits:
             return "α is set by the pair's number of visits."
         parts = ["over the standard deviation of the returns"] * (reg.centring in _SCALES)
-        return ", ".join(parts + ["over T"] * (reg.averaging in (memory.BY_OWN_STEPS, memory.BY_OWN_STEPS_AND_EPISODES)))
+        return ", ".join(
+            parts + ["over T"] * (reg.averaging in (memory.BY_OWN_STEPS, memory.BY_OWN_STEPS_AND_EPISODES))
+        )

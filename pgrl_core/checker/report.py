@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from pgrl_core.checker.acting import Acting
-from pgrl_core.checker.claims import Claims
 from pgrl_core.checker.faults import FAULTS, NOTES, OF_ACTING
 from pgrl_core.checker.first_wrong import FirstWrong
 from pgrl_core.checker.matches import Match, in_words
@@ -42,7 +41,8 @@ class Report:
 
     def __str__(self) -> str:
         return "\n\n".join(
-            "\n".join([textwrap.fill(sentence, _WIDTH), *(f"    {line}" for line in lines)]) for sentence, lines in self.paragraphs()
+            "\n".join([textwrap.fill(sentence, _WIDTH), *(f"    {line}" for line in lines)])
+            for sentence, lines in self.paragraphs()
         )
 
     __repr__ = __str__
@@ -65,13 +65,22 @@ class Report:
             return f"Undetermined: {size} show no update that can be judged."
         if self.faults:
             return f"Wrong: {', '.join(self.faults)}."
-        return "Wrong: the program is sound, but not what was claimed." if self.matches else "Wrong, and no known fault explains it."
+        return (
+            "Wrong: the program is sound, but not what was claimed."
+            if self.matches
+            else "Wrong, and no known fault explains it."
+        )
 
     def paragraphs(self) -> list[Paragraph]:
         finding, found = self.finding, [(self.headline, list[str]())]
         for match in self.matches:
             lead = "This is" if match is self.matches[0] else "It also fits"
-            found.append((f"{'The numbers fit' if self.verdict == 'wrong' and self.first_wrong else lead} {in_words(match)}.", []))
+            found.append(
+                (
+                    f"{'The numbers fit' if self.verdict == 'wrong' and self.first_wrong else lead} {in_words(match)}.",
+                    [],
+                )
+            )
         if finding and finding.intended and not self.matches:
             found.append((f"Apart from that, it is {in_words(finding.intended[0])}.", []))
         if finding and finding.first_wrong:
@@ -88,7 +97,10 @@ class Report:
         found += [(f"Note ({name}): {NOTES[name]}", []) for name in self.notes]
         found += [(f"Warning: {warning}", []) for warning in self.warnings]
         if self.untested and self.verdict != "undetermined":
-            reasons = [f"{name}: {reason.removeprefix('It would show with ').rstrip('.')}" for name, reason in self.untested.items()]
+            reasons = [
+                f"{name}: {reason.removeprefix('It would show with ').rstrip('.')}"
+                for name, reason in self.untested.items()
+            ]
             found.append(("This evidence could not have shown the following. Each would need:", reasons))
         return found
 
@@ -102,7 +114,13 @@ def _wrong_update(wrong: FirstWrong) -> Paragraph:
         lines.append(f"No update of {name} was due.")
     elif moment.value_update:
         arithmetic = value_arithmetic(moment)
-        lines += [_joined([term.symbols for term in arithmetic.terms]), _joined([term.numbers for term in (*arithmetic.terms, *arithmetic.result[-1:])], arithmetic.result[0].numbers[0].text[0])]
+        lines += [
+            _joined([term.symbols for term in arithmetic.terms]),
+            _joined(
+                [term.numbers for term in (*arithmetic.terms, *arithmetic.result[-1:])],
+                arithmetic.result[0].numbers[0].text[0],
+            ),
+        ]
     elif moment.update:
         old, update = moment.table_before[wrong.cell], moment.update
         slope = (moment.table[wrong.cell] - old) / update.step_size if update.step_size else 0.0
@@ -121,4 +139,6 @@ def _shares(acting: Acting, at_fault: bool) -> Paragraph:
     top = max(float(acting.shares.max()), 1e-9)
     bars = "".join(_BARS[level] for level in np.rint(acting.shares / top * (len(_BARS) - 1)).astype(int))
     expected = f", where the stated ε gives {acting.expected_share:.1%}" * at_fault
-    return f"Of the actions, {acting.share:.1%} were not greedy{expected}. Over time:", [f"{bars}  (the tallest is {acting.shares.max():.0%})"]
+    return f"Of the actions, {acting.share:.1%} were not greedy{expected}. Over time:", [
+        f"{bars}  (the tallest is {acting.shares.max():.0%})"
+    ]

@@ -8,11 +8,18 @@ import numpy as np
 from pgrl_core.arrays import Floats
 from pgrl_core.checker.faults import FAULTS, OF_ACTING, Fault, find_fault
 from pgrl_core.checker.hypotheses import METHOD_NAMES
-from pgrl_core.checker.parts.memory import LONGEST_CARRY, Extra, Trial, blank_scratch
+from pgrl_core.checker.parts.memory import LONGEST_CARRY, TRIAL, Extra, blank_scratch
 from pgrl_core.checker.parts.rival import RivalMemory
 from pgrl_core.checker.rules import rival_rule
 from pgrl_core.engine.build import Rule
-from pgrl_core.engine.machine import Machine, blank_tape, blank_workspace, kept_work, set_registers, with_room_for_baseline
+from pgrl_core.engine.machine import (
+    Machine,
+    blank_tape,
+    blank_workspace,
+    kept_work,
+    set_registers,
+    with_room_for_baseline,
+)
 from pgrl_core.engine.memory import RUNNING
 from pgrl_core.engine.plain import lent
 from pgrl_core.errors import InputError
@@ -29,7 +36,7 @@ def faults_for(settings: Settings) -> list[Fault]:
 
 
 class RivalMachine(Machine):
-    register_type = Trial
+    register_type = TRIAL
 
     def __init__(self, problem: Problem, settings: Settings, fault: str, acts: bool = False) -> None:
         self.fault = find_fault(fault)
@@ -51,6 +58,10 @@ class RivalMachine(Machine):
     @property
     def return_totals(self) -> Floats:
         return np.append(self.registers["return_total"], self.extra.rival.registers["return_total"])
+
+    @property
+    def origin(self) -> dict[str, object]:
+        return super().origin | {"fault": self.fault.name, "fault_acts": self.acts}
 
     def restarted(self, settings: Settings) -> Machine:
         if self.fault in faults_for(settings):
@@ -80,7 +91,9 @@ class RivalMachine(Machine):
             account = f"No difference so far. It would show with {self.fault.shown_by}."
         if rival.registers["halt"][0] != RUNNING:
             account += " It has since diverged and stopped."
-        return replace(moment, rival=Rival(self.fault.name, self.tables[1].copy(), tick, account, self.fault.name, self.acts))
+        return replace(
+            moment, rival=Rival(self.fault.name, self.tables[1].copy(), tick, account, self.fault.name, self.acts)
+        )
 
     def _changing_arrays(self, whole: bool) -> list[np.ndarray]:
         rival = self.extra.rival

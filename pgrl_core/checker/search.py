@@ -10,10 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pgrl_core.arrays import Floats
-from pgrl_core.checker.bench import Bench, passed
+from pgrl_core.arrays import Bools, Floats
+from pgrl_core.checker.bench import Bench, blank_trials, passed
 from pgrl_core.checker.evidence import Evidence
-from pgrl_core.checker.fitting import fit, fit_by_episode, with_round_numbers
+from pgrl_core.checker.fitting import fit, fit_by_episode, starting_from, with_round_numbers
 from pgrl_core.checker.hypotheses import FREE, remembers
 from pgrl_core.checker.parts import memory, slips
 from pgrl_core.checker.timing import Timing, timing_of
@@ -23,7 +23,30 @@ _SHORT = 60  # steps of an episode that a sample keeps, if the program updates a
 _EARLY = 300  # changed stretches among which the first sample is chosen
 _FIRST_LOOK = 12  # changed stretches on which a step size by episode is tried first
 _MOST_SCHEDULES = 24  # trials that get that try
-_SHAPE = ("faults", "method", "n", "first_visits", "backwards", "by_visits", "visit_offset", "stepwise", "pooled", "averaging", "estimator", "survival", "centring", "source", "bessel", "raw_if_flat", "after_own_step", "free")
+_OTHER_STARTS = (
+    {"alpha": 0.1, "gamma": 0.99, "baseline_alpha": 0.02},
+    {"alpha": 0.8, "gamma": 0.6, "baseline_alpha": 0.5},
+)
+_SHAPE = (
+    "faults",
+    "method",
+    "n",
+    "first_visits",
+    "backwards",
+    "by_visits",
+    "visit_offset",
+    "stepwise",
+    "pooled",
+    "averaging",
+    "estimator",
+    "survival",
+    "centring",
+    "source",
+    "bessel",
+    "raw_if_flat",
+    "after_own_step",
+    "free",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +70,7 @@ class Search:
         self.bench = Bench(evidence)
         self.timing: Timing = timing_of(evidence)
         self.hard: list[int] = []  # stretches that have failed many trials
+        self.survivors = blank_trials(0)  # of the latest search's first sample
 
     @cached_property
     def telling(self) -> list[int]:
@@ -54,38 +78,56 @@ class Search:
         evidence = self.evidence
         finite = np.isfinite(evidence.changes["value"])
         stop = len(finite) if finite.all() else int(finite.argmin())
-        usable = evidence.episodes["judged"][evidence.stretches] & (evidence.episodes["stop_change"][evidence.lasts] <= stop)
+        usable = evidence.episodes["judged"][evidence.stretches] & (
+            evidence.episodes["stop_change"][evidence.lasts] <= stop
+        )
         return np.flatnonzero((evidence.change_counts > 0) & usable).tolist() or [0]
 
     def verify(self, trial: np.ndarray, evidence: Evidence | None = None, varying: tuple[str, ...] = ()) -> Fit:
         return Fit(trial.copy(), evidence or self.evidence, self.bench.run(trial, evidence)[0], varying)
 
-    def find(self, trials: np.ndarray, schedules: bool = True) -> list[Fit]:
-        fits, survivors = [], []
+    def find(self, trials: np.ndarray) -> list[Fit]:
+        fits, survivors = [], [trials[:0]]
         for recalls in (False, True):
             if len(some := trials[remembers(trials) == recalls]):
                 found, first_survivors = self._find(some, recalls, _SHORT if self.timing.prompt else None)
-                if not found and not some["faults"].any() and self.timing.prompt and self.evidence.lengths.max() > _SHORT:
+                if (
+                    not found
+                    and not some["faults"].any()
+                    and self.timing.prompt
+                    and self.evidence.lengths.max() > _SHORT
+                ):
                     found = self._find(some, recalls, None)[0]  # the updates may lag too far for a shortened sample
                 fits += found
                 survivors.append(first_survivors)
-        if fits or not schedules or self.evidence.seen.typed or not survivors:
-            return fits
-        scheduled = (self._by_episode(trial) for trial in _one_by_one(_distinct(np.concatenate(survivors))[:_MOST_SCHEDULES]))
+        self.survivors = np.concatenate(survivors)
+        return fits
+
+    def find_by_episode(self, survivors: np.ndarray) -> list[Fit]:
+        """With α, ε or the baseline changing from one episode to the next."""
+        scheduled = map(self._by_episode, _one_by_one(survivors[: _MOST_SCHEDULES * (not self.evidence.seen.typed)]))
         return [each for each in scheduled if each and each.passed]
 
     def closest(self, trials: np.ndarray) -> Fit:
         """The trial that is right for longest. Its numbers come from the earliest updates, before a fault can spoil them."""
         first, fitted = self.telling[0], [trials]
         samples = [self.evidence.prefix(first + 1, longest) for longest in (1, 12) if self.timing.prompt]
-        samples += [self.evidence.prefix(self.telling[count] + 1, _SHORT if self.timing.prompt else None) for count in (0, 1, 3) if count < len(self.telling)]
+        samples += [
+            self.evidence.prefix(self.telling[count] + 1, _SHORT if self.timing.prompt else None)
+            for count in (0, 1, 3)
+            if count < len(self.telling)
+        ]
         for sample in samples if trials["free"].any() else ():
             fitted.append(fit(self.bench, fitted[-1], sample)[0])
         tries = np.concatenate(fitted[1:] or fitted)
         tries = np.concatenate([with_round_numbers(tries, 2, FREE), tries])
-        outcomes = self.bench.run(tries, self.evidence.prefix(self.telling[: _EARLY][-1] + 1))
-        order = np.lexsort((np.arange(len(tries)), -outcomes["matched"], -np.where(passed(outcomes), np.inf, outcomes["failed_at"])))
-        best = max((self.verify(tries[index : index + 1]) for index in order[: 1 + 7 * passed(outcomes).any()]), key=_progress)
+        outcomes = self.bench.run(tries, self.evidence.prefix(self.telling[:_EARLY][-1] + 1))
+        order = np.lexsort(
+            (np.arange(len(tries)), -outcomes["matched"], -np.where(passed(outcomes), np.inf, outcomes["failed_at"]))
+        )
+        best = max(
+            (self.verify(tries[index : index + 1]) for index in order[: 1 + 7 * passed(outcomes).any()]), key=_progress
+        )
         candidates = [best]
         if trials["free"].any() and not self.evidence.seen.typed:
             sample = self.evidence.excerpt([self._best_stretch], _SHORT if self.timing.prompt else None)
@@ -105,47 +147,78 @@ class Search:
         tries[name] = others
         if found.varying:
             return bool(passed(self.bench.run(tries, found.evidence)).any())
-        return bool(self.find(tries, schedules=False))
+        return bool(self.find(tries))
 
     @cached_property
     def _best_stretch(self) -> int:
-        """Short, with several changes, and not the very first, whose table may be all zeros."""
+        """Short, with several different results, and not the very first, whose table may be all zeros."""
         evidence, early = self.evidence, np.array(self.telling[:_EARLY])
         firsts, lasts = evidence.episodes[evidence.stretches[early]], evidence.episodes[evidence.lasts[early]]
         length = lasts["stop_step"] - firsts["first_step"]
-        largest = np.abs(evidence.changes["value"][np.maximum(lasts["stop_change"] - 1, 0)]) if len(evidence.changes) else 0
-        score = np.minimum(evidence.change_counts[early], 10) + 2.0 * (early > early[0]) - 20 * (largest > 1e9)
+        largest = (
+            np.abs(evidence.changes["value"][np.maximum(lasts["stop_change"] - 1, 0)]) if len(evidence.changes) else 0
+        )
+        spans = zip(firsts["first_change"].tolist(), lasts["stop_change"].tolist(), strict=True)
+        numbers = [
+            len({*dict(evidence.changes[["cell", "value"]][first:stop][:200].tolist()).values()})
+            for first, stop in spans
+        ]
+        score = np.minimum(numbers, 10) + 2.0 * (early > early[0]) - 20 * (largest > 1e9)
         score -= (np.minimum(length, _SHORT) if self.timing.prompt else length) / 40 + 5 * lasts["unfinished"]
         return int(early[score.argmax()])
 
     def _find(self, trials: np.ndarray, recalls: bool, longest: int | None) -> tuple[list[Fit], np.ndarray]:
+        """Trials that change just the right cells go first, since that needs no fitting to tell."""
         evidence = self.evidence
-        chosen = [self.telling[0] if recalls else self._best_stretch]
-        waiting = [*self.telling[2:3], *self.hard] if recalls else [*self.hard]
-        fits, first_survivors = [], None
+        enough = int(np.searchsorted(np.cumsum(np.minimum(evidence.change_counts[self.telling[:6]], 4)), 12))
+        chosen = self.telling[min(enough, len(self.telling[:6]) - 1)] if recalls else self._best_stretch
+        sample = evidence.prefix(chosen + 1, longest) if recalls else evidence.excerpt([chosen], longest)
+        misfit = self.bench.run(trials, sample, thorough=True)["worst_misfit"] * (not evidence.reading.of_policy)
+        survivors = [trials[:0]]
+        for level in (0, 1):
+            if len(some := trials[misfit == level]):
+                fitted, alive = fit(self.bench, some, sample)
+                for start in (
+                    _OTHER_STARTS
+                    if level == 0 and sample.step_count * len(some) < 200_000 and self.evidence.step_count > 25
+                    else ()
+                ):
+                    if (lost := ~alive & (some["free"] != 0)).any():
+                        fitted[lost], alive[lost] = fit(self.bench, starting_from(some[lost], start), sample)
+                survivors.append(fitted[kept := _distinct(fitted, alive)])
+                if fits := self._widen(survivors[-1], some[kept], [] if longest else [chosen], chosen, recalls):
+                    return fits, survivors[-1]
+        return [], np.concatenate(survivors)
+
+    def _widen(self, trials: np.ndarray, starts: np.ndarray, whole: list[int], first: int, recalls: bool) -> list[Fit]:
+        """`whole` are the stretches that the trials have been fitted to, unshortened."""
+        evidence, fits = self.evidence, list[Fit]()
+        waiting = [stretch for stretch in self.hard if stretch not in whole]
         for _ in range(_ROUNDS):
-            cut = longest if first_survivors is None else None
-            sample = evidence.prefix(max(chosen) + 1, cut) if recalls else evidence.excerpt(chosen, cut)
-            trials, alive = fit(self.bench, trials, sample)
-            trials = _distinct(trials[alive])
-            if first_survivors is None:
-                first_survivors = trials
-            if not (waiting := [stretch for stretch in waiting if stretch not in chosen or cut]) and len(trials):
+            if not waiting:
                 outcomes = self.bench.run(trials)
                 fits += [Fit(trials[i : i + 1], evidence, outcomes[i]) for i in np.flatnonzero(passed(outcomes))]
                 failed_in = np.searchsorted(evidence.stretches, outcomes["failed_at"])
-                again = ~passed(outcomes) & (trials["free"] != 0) & (~np.isin(failed_in, chosen) | bool(cut))
-                trials, waiting = trials[again], np.unique(failed_in[again])[:3].tolist()
+                again = ~passed(outcomes) & (trials["free"] != 0) & ~np.isin(failed_in, whole)
+                trials, starts, waiting = trials[again], starts[again], np.unique(failed_in[again])[:3].tolist()
             if not len(trials):
                 break
-            chosen, waiting = sorted({*chosen, *waiting}), []
-        assert first_survivors is not None
-        return fits, first_survivors
+            whole, waiting = sorted({*whole, *waiting, first}), []
+            sample = evidence.prefix(whole[-1] + 1) if recalls else evidence.excerpt(whole)
+            trials, alive = fit(self.bench, trials, sample)
+            if (lost := ~alive & (trials["free"] != 0)).any():  # numbers from too short a sample can be a bad start
+                trials[lost], alive[lost] = fit(self.bench, starts[lost], sample)
+            trials, starts = trials[alive], starts[alive]
+        return fits
 
     def _by_episode(self, trial: np.ndarray) -> Fit | None:
         """With numbers that change from episode to episode, where that is believable."""
         free = int(trial["free"][0])
-        options = [names for names in (("epsilon",), ("alpha",), ("alpha", "epsilon")) if all(free & FREE[name] for name in names)]
+        options = [
+            names
+            for names in (("epsilon",), ("alpha",), ("alpha", "epsilon"))
+            if all(free & FREE[name] for name in names)
+        ]
         if free & FREE["baseline_constant"] and trial["centring"][0] == memory.CONSTANT:
             options.append(("baseline_constant",))
         found = []
@@ -159,7 +232,9 @@ class Search:
             if len(scheduled.episodes) < len(self.evidence.episodes):
                 episodes = np.concatenate([scheduled.episodes, self.evidence.episodes[len(scheduled.episodes) :]])
                 attempt = self.verify(trial, self.evidence.with_script(episodes=episodes), names)
-            schedules = {name: _telling_values(attempt, name, column) for name, column in zip(names, strength.T, strict=True)}
+            schedules = {
+                name: _telling_values(attempt, name, column) for name, column in zip(names, strength.T, strict=True)
+            }
             if _believable(attempt := replace(attempt, schedules=schedules)):
                 if attempt.passed:
                     return attempt
@@ -171,10 +246,14 @@ def _telling_values(found: Fit, name: str, strength: Floats) -> Floats:
     """A number's values in the stretches, before any failure, that really depend on it."""
     evidence = found.evidence
     firsts = evidence.stretches[: len(strength)]
-    scale = np.abs(evidence.changes["value"][np.maximum(evidence.episodes["stop_change"][evidence.lasts[: len(strength)]] - 1, 0)])
+    scale = np.abs(
+        evidence.changes["value"][np.maximum(evidence.episodes["stop_change"][evidence.lasts[: len(strength)]] - 1, 0)]
+    )
     values = evidence.episodes[name][firsts]
     firm = strength * np.maximum(np.abs(values), 1e-3 * (name != "alpha")) > 1e4 * evidence.script.precision * scale
-    return values[firm & (evidence.change_counts[: len(strength)] > 0) & (found.passed | (firsts < found.outcome["failed_at"]))]
+    return values[
+        firm & (evidence.change_counts[: len(strength)] > 0) & (found.passed | (firsts < found.outcome["failed_at"]))
+    ]
 
 
 def _believable(found: Fit) -> bool:
@@ -198,12 +277,14 @@ def _progress(found: Fit) -> tuple[float, float]:
     return failed_at - 1.5 * bool(found.varying), float(found.outcome["matched"])
 
 
-def _distinct(trials: np.ndarray) -> np.ndarray:
-    """The first of each shape; but integer tables are tried on a grid of numbers, which all stay."""
-    shapes = trials[list(_SHAPE)].tolist()
-    grid = trials["faults"] & slips.INTEGER_TABLE != 0
-    first = {(shape, index if on_grid else 0): index for index, (shape, on_grid) in reversed(list(enumerate(zip(shapes, grid, strict=True))))}
-    return trials[sorted(first.values())]
+def _distinct(trials: np.ndarray, alive: Bools) -> list[int]:
+    """The first live one of each shape. Integer tables are tried on a grid of numbers, and all of those stay."""
+    first: dict[object, int] = {}
+    for index in np.flatnonzero(alive).tolist():
+        first.setdefault(
+            (trials[list(_SHAPE)][index].item(), index * bool(trials["faults"][index] & slips.INTEGER_TABLE)), index
+        )
+    return list(first.values())
 
 
 def _one_by_one(trials: np.ndarray) -> Iterator[np.ndarray]:

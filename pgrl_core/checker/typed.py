@@ -70,10 +70,21 @@ def observe(steps: Source, before: Source | None, after: Source | None) -> tuple
             ending = GOES_ON if step is not episode[-1] else TRUNCATED if step.cut_off else TERMINATED
             next_action = cell_of(step.next_state, step.next_action, place)[1] if step.next_action else -1
             if (following := states.find(step.next_state or END)) is None and ending == TRUNCATED:
-                raise InputError(f'{place}: state "{step.next_state}" is not in {first.name}. {suggest(step.next_state, states.numbers)}')
+                raise InputError(
+                    f'{place}: state "{step.next_state}" is not in {first.name}. {suggest(step.next_state, states.numbers)}'
+                )
             if following is None and ending == GOES_ON:
                 continue  # the next step says so
-            columns.append((state, action, states.add(step.next_state or END) if following is None else following, next_action, ending, number))
+            columns.append(
+                (
+                    state,
+                    action,
+                    states.add(step.next_state or END) if following is None else following,
+                    next_action,
+                    ending,
+                    number,
+                )
+            )
     found = {}
     for (state_name, action_name), value in last.values.items():
         pair = states.find(state_name), actions.find(action_name)
@@ -92,7 +103,9 @@ def observe(steps: Source, before: Source | None, after: Source | None) -> tuple
         pair_action=np.array([action for _, action in cells], np.int64),
         before=np.array([values[pair] for pair in cells]),
         steps=Steps(state_of, action_of, rewards, next_of, next_action_of, endings, numbers, nothing, nothing),
-        changes=Changes(np.array(list(found), np.int64), np.array(list(found.values())), np.full(len(found), len(rows))),
+        changes=Changes(
+            np.array(list(found), np.int64), np.array(list(found.values())), np.full(len(found), len(rows))
+        ),
         typed=True,
         tolerance=last.unit / 2,
     )
@@ -107,7 +120,9 @@ def _number(names: Names, name: str) -> int:
 
 def _has_equals(table: Table) -> bool:
     """Whether it spells one name in two ways, as in Q((0,1), up) and Q((0, 1), down)."""
-    return any(len({*map(loose, names)}) < len(names) for names in ({key[side] for key in table.values} for side in (0, 1)))
+    return any(
+        len({*map(loose, names)}) < len(names) for names in ({key[side] for key in table.values} for side in (0, 1))
+    )
 
 
 def _zeros(rows: list[Step], actions: list[str], last: Table) -> Table:
@@ -125,5 +140,13 @@ def _gaps(name: str, values: dict[tuple[int, int], float], states: Names, action
     count = len(states.numbers) * len(actions.numbers) - len(values)
     if not 0 < count <= 3:
         return []
-    pairs = ((s, a) for s, state in states.numbers.items() for a, action in actions.numbers.items() if (state, action) not in values)
-    return [f"{name}: has no value for ({state}, {action}), so that state is taken to lack that action." for state, action in pairs]
+    pairs = (
+        (s, a)
+        for s, state in states.numbers.items()
+        for a, action in actions.numbers.items()
+        if (state, action) not in values
+    )
+    return [
+        f"{name}: has no value for ({state}, {action}), so that state is taken to lack that action."
+        for state, action in pairs
+    ]

@@ -18,6 +18,7 @@ from pgrl_core.checker.matches import Match, matches_of
 from pgrl_core.checker.observations import Observations, episode_starts
 from pgrl_core.checker.parts import slips
 from pgrl_core.checker.search import Fit, Search
+from pgrl_core.engine.memory import FOREVER
 from pgrl_core.errors import InputError
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.learners.pseudocode import Line
@@ -62,6 +63,9 @@ def _readings(seen: Observations, claims: Claims) -> Iterator[Reading]:
     if seen.features and claims.of_policy is False:
         raise InputError(f"{seen.name}: this recording has θ and features, so it cannot be of a method that learns Q")
     stated = seen.holds_policy if claims.of_policy is None else claims.of_policy
+    if stated is None:  # a softmax step moves every action of a state
+        moved = seen.changes.cell[np.abs(seen.changes.value - seen.before[seen.changes.cell]) > seen.tolerance]
+        stated = None if len(moved) >= 1.5 * len(np.unique(seen.pair_state[moved])) > 0 else False
     stops = np.append(episode_starts(seen.steps)[1:], len(seen.steps))
     gaps = np.diff(np.unique(np.searchsorted(stops, seen.changes.step)), prepend=-1)
     batches = [1]
@@ -83,16 +87,19 @@ def _readings(seen: Observations, claims: Claims) -> Iterator[Reading]:
 
 def _sound_fits(search: Search, claims: Claims) -> list[Fit]:
     tiers = sound_tiers(search.evidence, claims, search.timing)
-    for schedules in (False, True):
-        for tier in tiers:
-            if fits := [found for found in search.find(tier, schedules) if _is_distinct(found, claims)]:
-                return fits
-    return []
+    survivors = []
+    for tier in tiers:
+        if fits := [found for found in search.find(tier) if _is_distinct(found)]:
+            return fits
+        survivors.append(search.survivors)
+    return [found for found in search.find_by_episode(np.concatenate(survivors)) if _is_distinct(found)]
 
 
-def _is_distinct(found: Fit, claims: Claims) -> bool:
-    """Expected SARSA with an ε that was fitted to 0 is another method under the wrong name."""
+def _is_distinct(found: Fit) -> bool:
+    """With ε fitted to 0, Expected SARSA is Q-learning; with γ fitted to 0, a return is the immediate reward."""
     trial = found.trial[0]
+    if trial["free"] & FREE["gamma"] and trial["gamma"] < 1e-5 and trial["n"] == FOREVER:
+        return False
     return bool(not trial["free"] & FREE["epsilon"] or trial["epsilon"] > 1e-5 or "epsilon" in found.varying)
 
 
@@ -130,7 +137,9 @@ def _without_news(search: Search, claims: Claims) -> Finding:
             explains = integer
         if explains.any():
             return replace(_skipped_by_a_fault(search, best, faulty[explains], claims), notes=notes)
-    return Finding("undetermined", search, best, for_playback(search, best), untested=_untested(search, best), notes=notes)
+    return Finding(
+        "undetermined", search, best, for_playback(search, best), untested=_untested(search, best), notes=notes
+    )
 
 
 def _skipped_by_a_fault(search: Search, sound: Fit, faulty: np.ndarray, claims: Claims) -> Finding:
@@ -151,8 +160,12 @@ def _skipped_by_a_fault(search: Search, sound: Fit, faulty: np.ndarray, claims: 
 
 
 def _wrong(searches: list[Search], claims: Claims) -> Finding:
-    closest = [each.closest(np.concatenate(sound_tiers(each.evidence, claims, each.timing, False)[:2])) for each in searches]
+    closest = [
+        each.closest(np.concatenate(sound_tiers(each.evidence, claims, each.timing, False)[:2])) for each in searches
+    ]
     search, reference = max(zip(searches, closest, strict=True), key=lambda pair: pair[1].outcome["matched"])
+    if reference.passed and reference.outcome["matched"] and _is_distinct(reference):
+        return _correct(search, [reference], claims)
     if rounding := _at_single_precision(search, reference, claims):
         return rounding
     for each, found in zip(searches, closest, strict=True):
@@ -166,8 +179,9 @@ def _wrong(searches: list[Search], claims: Claims) -> Finding:
     for count, each in [*((1, each) for each in sorted(searches, key=lambda each: each is not search)), (2, search)]:
         if count == 1 or not matches:
             faults = _faulty_fits(each, claims, count, reference if each is search else None)
-        if any(match["algorithm"] == "q-learning" for match in matches):  # a maximum is one of the actions too
-            faults = [found for found in faults if not found.trial["faults"][0] & slips.RESAMPLED]
+        determined = [found for found in faults if not found.trial["faults"][0] & slips.RESAMPLED]
+        if determined or matches:  # a fresh draw could have been any action, so it is the last explanation to give
+            faults = determined
         if faults:
             search = each
             break
@@ -175,9 +189,17 @@ def _wrong(searches: list[Search], claims: Claims) -> Finding:
     if faults:
         sound = faults[0].trial.copy()
         sound["faults"] = 0
-        meant = search.verify(sound, faults[0].evidence.with_script(tolerance=search.evidence.script.tolerance), faults[0].varying)
+        meant = search.verify(
+            sound, faults[0].evidence.with_script(tolerance=search.evidence.script.tolerance), faults[0].varying
+        )
         finding.reference = reference if meant.passed else meant
         finding.faults = names_of(reduce(or_, (int(found.trial["faults"][0]) for found in faults)))
+        if (
+            "carries-over" in finding.faults
+            and {"no-final-updates", "skips-last-step"} & {*finding.faults}
+            and len(finding.faults) > faults[0].trial["faults"][0].item().bit_count()
+        ):
+            finding.faults.remove("carries-over")  # it drops the same updates, and nothing shows the carrying
         finding.alternatives = len(finding.faults) > int(faults[0].trial["faults"][0]).bit_count()
         finding.intended = matches_of(search, faults, claims)[:1]
     reference = finding.reference
@@ -185,18 +207,39 @@ def _wrong(searches: list[Search], claims: Claims) -> Finding:
     if reference.outcome["undecided"] and not faults and not matches:
         return replace(finding, verdict="undetermined", notes=["unseen-actions"])
     if not reference.passed:
-        finding.first_wrong = locate(search, reference, finding.playback, int(reference.outcome["failed_at"]))
+        first = _first_doubtful(finding.playback, reference)
+        finding.first_wrong = locate(search, reference, finding.playback, first)
     finding.untested = _untested(search, faults[0] if faults else reference, finding.faults)
     return finding
+
+
+def _first_doubtful(playback: Evidence, reference: Fit) -> int:
+    """Where it failed; or an earlier episode that was set aside, but explored and so was no evaluation."""
+    episodes, problem = playback.episodes, playback.problem
+    aside = np.flatnonzero(episodes["judged"] != reference.evidence.episodes["judged"])
+    for index in aside[:20].tolist() if not playback.reading.of_policy else ():
+        q = np.nan_to_num(playback.table_after(episodes["first_change"][index]))
+        steps = playback.script.steps[episodes["first_step"][index] : episodes["stop_step"][index]]
+        if (q[steps["pair"]] < problem.max_by_state(q)[steps["state"]]).any():
+            episodes["judged"][index], episodes["trusted"][index:] = True, False
+            return int(index)
+    return int(reference.outcome["failed_at"])
 
 
 def _at_single_precision(search: Search, reference: Fit, claims: Claims) -> Finding | None:
     """A float64 table can still be updated with float32 numbers."""
     evidence = search.evidence
-    if evidence.script.precision >= PRECISIONS["float32"]:
+    if evidence.script.precision >= PRECISIONS["float32"] or evidence.script.tolerance > 1e-5:
         return None
-    coarse = Search(replace(evidence.with_script(precision=PRECISIONS["float32"]), reading=evidence.reading._replace(coarse=True)))
+    coarse = Search(
+        replace(evidence.with_script(precision=PRECISIONS["float32"]), reading=evidence.reading._replace(coarse=True))
+    )
     coarse.bench = search.bench.on(coarse.evidence)
+    if (
+        coarse.verify(reference.trial).outcome["matched"] <= reference.outcome["matched"]
+        and not reference.trial["free"][0]
+    ):
+        return None
     fits = _sound_fits(coarse, claims)
     return _correct(coarse, fits, claims) if fits else None
 
@@ -208,15 +251,17 @@ def _faulty_fits(search: Search, claims: Claims, count: int, reference: Fit | No
         tiers = tiers[:1]
     for tier in tiers:
         if count == 2 and tier["free"].any():
-            tier = tier[np.argsort(~(tier["n"] == reference.trial["n"][0]) if reference else tier["n"], kind="stable")][:_MOST_PAIRED]
+            tier = tier[np.argsort(~(tier["n"] == reference.trial["n"][0]) if reference else tier["n"], kind="stable")][
+                :_MOST_PAIRED
+            ]
         trials = with_faults(tier, evidence, count)
-        fits = search.find(trials, schedules=count == 1)
+        fits = search.find(trials) or search.find_by_episode(search.survivors[: None if count == 1 else 0])
         if not fits and evidence.seen.typed:  # people round as they go
             lenient = Search(evidence.with_script(tolerance=2 * evidence.script.tolerance))
             lenient.bench = search.bench.on(lenient.evidence)
             fits = [] if lenient.find(tier) else lenient.find(trials)
         numbers = int((evidence.changes["value"] != evidence.before[evidence.changes["cell"]]).sum())
-        fits = [found for found in fits if _is_distinct(found, claims) and numbers >= _cost(found) + count - 1]
+        fits = [found for found in fits if _is_distinct(found) and numbers >= _cost(found) + count - 1]
         if fits:
             fewest = min(found.outcome["set_aside"] for found in fits)
             return [found for found in fits if found.outcome["set_aside"] == fewest]
@@ -247,5 +292,7 @@ def _untested(search: Search, found: Fit, named: list[str] | None = None) -> dic
     shown = {fault.name for (fault, _), same in zip(forms, alike, strict=True) if not same}
     untested = {fault.name: f"It would show with {fault.shown_by}." for fault in faults if fault.name not in shown}
     if count := int(base["unobserved"]) * found.passed:
-        untested["last-steps"] = f"The effect of the last {count:,} steps was not seen. It would show with a later look at the table."
+        untested["last-steps"] = (
+            f"The effect of the last {count:,} steps was not seen. It would show with a later look at the table."
+        )
     return untested

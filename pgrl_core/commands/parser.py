@@ -6,12 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from pgrl_core.errors import InputError, suggest
-from pgrl_core.settings import EPISODES, EPSILON, GAMMA, PARAMETERS, RUNS, Parameter
+from pgrl_core.settings import ALPHA, BASELINE, EPISODES, EPSILON, ESTIMATOR, GAMMA, PARAMETERS, RUNS, N, Parameter
 
 COMMANDS = {
-    "list": "show the built-in problems and algorithms",
+    "list": "show the built-in problems, algorithms and faults",
     "run": "learn without a window",
     "solve": "the best policy and its exact values",
+    "replay": "the updates that some steps should cause",
+    "check": "judge a program's updates, and name its bug",
 }
 _PROBLEM_HELP = "a built-in problem (see pgrl list) or a problem file"
 
@@ -54,11 +56,11 @@ def _window_parser() -> _Parser:
     commands = "\n".join(f"  pgrl {name:8}{purpose}" for name, purpose in COMMANDS.items())
     parser = _Parser(
         prog="pgrl",
-        usage="pgrl [PROBLEM] [options]\n       pgrl COMMAND ...",
+        usage="pgrl [PROBLEM or FILE] [options]\n       pgrl COMMAND ...",
         description=f"See and debug reinforcement learning, one update at a time.\n\n"
         f"  pgrl {'':8}open the window\n{commands}",
     )
-    parser.add_argument("source", nargs="?", metavar="PROBLEM", help=_PROBLEM_HELP)
+    parser.add_argument("source", nargs="?", metavar="PROBLEM", help=_PROBLEM_HELP + ", a recording or a saved run")
     parser.add_argument("--present", action="store_true", help="fill the screen and hide the settings, for a projector")
     parser.add_argument("--version", action="store_true", help="print the version")
     _add_learner(parser)
@@ -76,8 +78,27 @@ def _command_parser(command: str) -> _Parser:
     if command == "solve":
         parser.add_argument(flag(EPSILON.name), default="0", metavar="X", help="find the best ε-greedy policy")
         _add_parameters(parser, [GAMMA])
+    if command in ("replay", "check"):
+        _add_steps(parser, command == "check")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
+
+
+def _add_steps(parser: _Parser, checks: bool) -> None:
+    parser.add_argument(
+        "source", metavar="STEPS", help="a recording, or a file of steps" if checks else "a file of steps"
+    )
+    parser.add_argument("--before", metavar="FILE", help="the table before the steps; zeros by default")
+    if checks:
+        parser.add_argument("--after", metavar="FILE", help="the table after them")
+        group = parser.add_argument_group("claims", "What the program is meant to be. Those left out are inferred.")
+    else:
+        parser.add_argument("--answers", metavar="FILE", help="your own answers to mark, one on each line")
+        group = parser.add_argument_group("settings", "α and γ are kept as symbols if they are left out.")
+    group.add_argument(
+        "--algorithm", metavar="NAME", help="sarsa, expected-sarsa, q-learning, monte-carlo or reinforce"
+    )
+    _add_parameters(group, [ALPHA, GAMMA, EPSILON, N, ESTIMATOR, BASELINE])
 
 
 def _add_learner(parser: _Parser) -> None:

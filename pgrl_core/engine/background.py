@@ -1,11 +1,13 @@
 """Getting rules compiled without holding up a window. Run as a module, it compiles the rule on its standard input."""
 
+import os
 import pickle
 import queue
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from pgrl_core.engine.build import Rule
@@ -56,14 +58,24 @@ class BackgroundCompiler:
         with self._starting:
             if self._closed:
                 return
-            self._process = subprocess.Popen(
-                [sys.executable, "-m", __name__],
-                cwd=Path(__file__).parents[2],  # not the user's folder, whose files could shadow modules
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
+            self._process = _compiling_process()
         self._process.communicate(pickle.dumps(rule))
+
+
+def compile_in_parallel(rules: Iterable[Rule]) -> None:
+    """Fill the cache, on all cores."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda rule: is_cached(rule) or _compiling_process().communicate(pickle.dumps(rule)), rules))
+
+
+def _compiling_process() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-m", "pgrl_core.engine.background"],
+        cwd=Path(__file__).parents[2],  # not the user's folder, whose files could shadow modules
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ class Keyframe(NamedTuple):
 class Machine:
     """The memory of one or more runs of a learner. They take turns on one tape."""
 
-    register_type: type[Registers] = Registers
+    register_type = record_type(Registers)
     extra: Any = ()
 
     def __init__(
@@ -60,7 +60,7 @@ class Machine:
         self.tables: Floats = np.tile(algorithm.initial_table(problem, settings), (len(runs), 1))
         self.learned_values: Floats = np.zeros((len(runs), len(self.work.exact_values)))
         self.episode_logs: Floats = np.full((len(runs), logged_episodes, 2), np.nan)
-        self.registers = np.zeros(len(runs), record_type(self.register_type))
+        self.registers = np.zeros(len(runs), self.register_type)
         self.registers["generator"] = generators(settings.seed, runs)
         self.registers["horizon"] = problem.horizon or FOREVER
         self.reg: Any = self.registers.view(np.recarray)[0]  # of the first run
@@ -75,6 +75,11 @@ class Machine:
     def return_totals(self) -> Floats:
         """One for each table."""
         return self.registers["return_total"]
+
+    @property
+    def origin(self) -> dict[str, object]:
+        """What a saved run needs to make this machine again, beside the settings."""
+        return {"problem": self.problem.text}
 
     def annotate(self, moment: "Moment") -> "Moment":
         """Add what only this kind of machine knows."""

@@ -1,6 +1,5 @@
 """All the state of a run, its random generator included, in arrays and one record. A keyframe is a copy of them."""
 
-from functools import cache
 from typing import Annotated, Any, NamedTuple, get_type_hints
 
 import numpy as np
@@ -84,7 +83,6 @@ class Registers:
     edited_at: int  # the tick of the latest edit of a cell, which is in `pair`
 
 
-@cache
 def record_type(declaration: type) -> np.dtype[np.void]:
     fields = get_type_hints(declaration, include_extras=True)
     return np.dtype([(name, np.uint32 if kind == Index else kind) for name, kind in fields.items()], align=True)

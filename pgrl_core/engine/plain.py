@@ -25,12 +25,12 @@ def as_objects(records: np.ndarray) -> list[Any]:
 
 
 @contextmanager
-def lent(records: np.ndarray) -> Iterator[list[Any]]:
+def lent(records: np.ndarray, returned: bool = True) -> Iterator[list[Any]]:
     objects = as_objects(records)
     with np.errstate(all="ignore"):  # the generator overflows on purpose
         yield objects
     names = records.dtype.names or ()
-    for index, each in enumerate(objects):
+    for index, each in enumerate(objects if returned else ()):
         records[index] = tuple(map(vars(each).__getitem__, names))
 
 

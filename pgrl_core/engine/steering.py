@@ -41,4 +41,8 @@ def _choose(run: Run, reg: SteeredRegisters, t: int) -> int:
 
 def _draw_outcome(model: Model, reg: SteeredRegisters, pair: int) -> int:
     outcome, forced = free_outcome(model, reg, pair), reg.forced_outcome
-    return forced if forced is not None and model.first_outcome[pair] <= forced < model.first_outcome[pair + 1] else outcome
+    return (
+        forced
+        if forced is not None and model.first_outcome[pair] <= forced < model.first_outcome[pair + 1]
+        else outcome
+    )

@@ -75,7 +75,9 @@ class GradientAnalysis:
         """∇J. Without a horizon it takes one solve: Σ_s visits(s) Σ_a ∇π(a|s) q_π(s,a)."""
         problem = self.problem
         if problem.horizon:
-            return self._moments(lambda psi: self._reward_to_go(psi, np.zeros(len(problem.states)), self.factors())[:3]).mean
+            return self._moments(
+                lambda psi: self._reward_to_go(psi, np.zeros(len(problem.states)), self.factors())[:3]
+            ).mean
         advantage = np.nan_to_num(self.values.q_by_pair - self.values.v_by_state[problem.pair_state])
         weight = self.chain.discounted_visits(self.gamma)[problem.pair_state] * self.chain.policy * advantage
         return _feature_matrix(problem).T @ weight
@@ -116,7 +118,9 @@ class GradientAnalysis:
         for first in range(0, x.shape[1], width):
             block = x[:, first : first + width]
             psi = block - (average @ block)[problem.pair_state]
-            yield Eligibilities(self.chain, sparse.csr_array(psi * self.chain.policy[:, None]) if plain_gradient else psi)
+            yield Eligibilities(
+                self.chain, sparse.csr_array(psi * self.chain.policy[:, None]) if plain_gradient else psi
+            )
 
     def _reward_to_go(self, psi: Eligibilities, baseline: Floats, factors: Factors) -> list[Equation]:
         """h = Eĝ, c = E[ĝG] and u = E‖ĝ‖², for the episode from each state on."""
@@ -176,7 +180,10 @@ class GradientAnalysis:
         """E[G] and E[G²], given each outcome."""
         problem, gamma = self.problem, self.gamma
         v, m = known["v"][problem.successor], known["m"][problem.successor]
-        return problem.reward + gamma * v, problem.mean_square_reward + 2 * gamma * problem.reward * v + square_discount * m
+        return (
+            problem.reward + gamma * v,
+            problem.mean_square_reward + 2 * gamma * problem.reward * v + square_discount * m,
+        )
 
 
 def _feature_matrix(problem: Problem) -> sparse.csr_array:

@@ -1,7 +1,7 @@
 """Matching a recording's states and actions with the cells of its table. Each gives fields of `Observations`."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ class Names:
 
 def _renumbered(steps: Steps, states: Ints, actions: Ints | None = None) -> Steps:
     action = steps.action if actions is None else actions[steps.action]
-    return Steps(**vars(steps) | {"state": states[steps.state], "next_state": states[steps.next_state], "action": action})
+    return replace(steps, state=states[steps.state], next_state=states[steps.next_state], action=action)
 
 
 def from_array(table: dict[str, Any], names: Names, steps: Steps, changes: Changes) -> dict[str, Any]:
@@ -44,7 +44,11 @@ def from_array(table: dict[str, Any], names: Names, steps: Steps, changes: Chang
     if len(listed) > width:
         raise InputError(f"line 2: the table is {shape}, but its last axis must hold the {len(listed)} actions")
     indexes = all(name.isdecimal() and int(name) < width for name in listed)
-    actions = [str(column) for column in range(width)] if indexes else [*listed, *(f"column {column}" for column in range(len(listed), width))]
+    actions = (
+        [str(column) for column in range(width)]
+        if indexes
+        else [*listed, *(f"column {column}" for column in range(len(listed), width))]
+    )
     for index, name in enumerate(names.actions):
         if name not in actions:
             cause = f"is not a column of the table, which is {shape}. Name the columns with actions=[...]"
@@ -54,7 +58,9 @@ def from_array(table: dict[str, Any], names: Names, steps: Steps, changes: Chang
     needed = np.zeros(len(rows), bool)
     needed[steps.state] = True
     if (lost := needed & (rows < 0)).any():
-        cause = f"is not a row of the table, which is {shape}. Rows are states; state= can map an observation to its row"
+        cause = (
+            f"is not a row of the table, which is {shape}. Rows are states; state= can map an observation to its row"
+        )
         raise names.refuse("state", int(lost.argmax()), [steps.state], cause)
     kept = np.arange(row_count) if row_count <= _ALL_ROWS else np.union1d(rows[rows >= 0], changes.cell // width)
     labels = [name_of(np.unravel_index(row, axes) if len(axes) > 1 else row) for row in kept] if axes else [ONLY_STATE]
@@ -83,7 +89,9 @@ def _row(state: str, axes: list[int]) -> int:
     return int(np.ravel_multi_index(index, axes, mode="wrap")) if inside and axes else 0 if inside else -1
 
 
-def from_mapping(cells: list[tuple[int, int, float, int]], names: Names, steps: Steps, changes: Changes) -> dict[str, Any]:
+def from_mapping(
+    cells: list[tuple[int, int, float, int]], names: Names, steps: Steps, changes: Changes
+) -> dict[str, Any]:
     """A cell that appears after its pair was taken may have been updated already, so its start is not known."""
     state, action, appeared = (np.array([cell[column] for cell in cells], np.int64) for column in (0, 1, 3))
     before, width = np.array([cell[2] for cell in cells], float), len(names.actions)
@@ -95,12 +103,19 @@ def from_mapping(cells: list[tuple[int, int, float, int]], names: Names, steps: 
     if (lost := ~np.isin(taken, keys)).any() and (not grows or (len(cells) and lost.all())):
         step = first_step[lost].min()
         if steps.state[step] in state:
-            raise names.refuse("action", steps.action[step], [steps.action], f"is not in the table's row {names.states[steps.state[step]]}")
+            raise names.refuse(
+                "action",
+                steps.action[step],
+                [steps.action],
+                f"is not in the table's row {names.states[steps.state[step]]}",
+            )
         cause = "is not in the table. state= can map an observation to the table's key"
         raise names.refuse("state", steps.state[step], [steps.state], cause)
     place = np.minimum(np.searchsorted(taken, keys), len(taken) - 1)
     late = np.flatnonzero((taken[place] == keys) & (first_step[place] < appeared))
-    columns = [np.concatenate(pair) for pair in zip((late, before[late], appeared[late]), vars(changes).values(), strict=True)]
+    columns = [
+        np.concatenate(pair) for pair in zip((late, before[late], appeared[late]), vars(changes).values(), strict=True)
+    ]
     before[late] = np.nan
     return {
         "states": tuple(names.states),
@@ -148,5 +163,7 @@ def from_weights(
         "before": before,
         "steps": steps,
         "changes": changes,
-        "features": Features("own", tuple(map(str, range(len(before)))), first, np.ascontiguousarray(index), matrix[owner, index]),
+        "features": Features(
+            "own", tuple(map(str, range(len(before)))), first, np.ascontiguousarray(index), matrix[owner, index]
+        ),
     }

@@ -10,15 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from pgrl_core.arrays import Ints
 from pgrl_core.checker.observations import Changes, Observations, Steps, split_into_runs
-from pgrl_core.files.recorded_tables import Names, Numbering, from_array, from_mapping, from_weights
 from pgrl_core.errors import InputError
-from pgrl_core.problems.mdp import Features
+from pgrl_core.files.recorded_tables import Names, Numbering, from_array, from_mapping, from_weights
 from pgrl_core.recorder.log import FORMAT, KIND
-from pgrl_core.recorder.tables import ONLY_STATE, name_of
 
-MAX_BYTES = 1_000_000_000
 _CHUNK = 20_000  # lines that are parsed at once
 
 
@@ -27,10 +23,6 @@ class Recording:
     runs: list[Observations] = field(default_factory=list)
     cut_short: bool = False
     has_steps: bool = False
-
-
-def is_recording(first_bytes: bytes) -> bool:
-    return KIND.encode() in first_bytes.partition(b"\n")[0]
 
 
 def read_recording(lines: Iterable[bytes], name: str) -> Recording:
@@ -96,7 +88,16 @@ class _Reader:
         self.unjudged = (self.episode,) if self.mid_episode else ()
         self.looked = False
 
-    def step(self, line: int, action: str, reward: float, state: str, ending: int, changes: list[float], value: float = math.nan) -> None:
+    def step(
+        self,
+        line: int,
+        action: str,
+        reward: float,
+        state: str,
+        ending: int,
+        changes: list[float],
+        value: float = math.nan,
+    ) -> None:
         if changes:
             self._note(changes)
         if not self.mid_episode:
@@ -150,11 +151,22 @@ class _Reader:
         line, state, action, next_state, ending, episode = np.frombuffer(self.whole, np.int64).reshape(-1, 6).T
         rewards = np.frombuffer(self.rewards)
         if not np.isfinite(rewards).all():
-            raise InputError(f"line {line[np.isfinite(rewards).argmin()]}: the reward is {rewards[np.isfinite(rewards).argmin()]}")
+            raise InputError(
+                f"line {line[np.isfinite(rewards).argmin()]}: the reward is {rewards[np.isfinite(rewards).argmin()]}"
+            )
         flat = np.frombuffer(self.changes).reshape(-1, 2)
-        changes = Changes(flat[:, 0].astype(np.int64), flat[:, 1].copy(), np.repeat(self.change_steps, self.change_counts).astype(np.int64))
-        values = [np.frombuffer(each) if len(each) == count else np.full(count, np.nan) for each in (self.values_before, self.values_after)]
-        steps = Steps(state, action, rewards, next_state, np.broadcast_to(np.int64(-1), count), ending, episode, *values)
+        changes = Changes(
+            flat[:, 0].astype(np.int64),
+            flat[:, 1].copy(),
+            np.repeat(self.change_steps, self.change_counts).astype(np.int64),
+        )
+        values = [
+            np.frombuffer(each) if len(each) == count else np.full(count, np.nan)
+            for each in (self.values_before, self.values_after)
+        ]
+        steps = Steps(
+            state, action, rewards, next_state, np.broadcast_to(np.int64(-1), count), ending, episode, *values
+        )
         names = Names(list(self.states), list(self.actions), line)
         if table["holds"] == "weights":
             parts = from_weights(table, self.cells, self.features, names, steps, changes)
@@ -177,5 +189,3 @@ class _Reader:
             **parts,
         )
         recording.runs += split_into_runs(seen)
-
-

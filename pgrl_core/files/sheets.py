@@ -20,7 +20,10 @@ MAX_BYTES = 64_000_000
 MAX_CELLS = 2_000_000  # of a spreadsheet or an array
 _DELIMITERS = "\t;|, "  # in order of preference
 _RULE = re.compile(r"[\s|:+=-]*[-=]{2}[\s|:+=-]*|\s*(#|```|sep=).*")
-_DECIMAL_COMMA, _DECIMAL_POINT = re.compile(r"[-+−]?\d+,\d+([eE][-+]?\d+)?"), re.compile(r"[-+−]?\d*\.\d+([eE][-+]?\d+)?")
+_DECIMAL_COMMA, _DECIMAL_POINT = (
+    re.compile(r"[-+−]?\d+,\d+([eE][-+]?\d+)?"),
+    re.compile(r"[-+−]?\d*\.\d+([eE][-+]?\d+)?"),
+)
 
 
 class Source(NamedTuple):
@@ -114,7 +117,9 @@ class Numbers:
         """2,665 is a decimal where no number has a point, and semicolons or another number's comma say so."""
         typed = set(cells)
         commas = [cell for cell in typed if _DECIMAL_COMMA.fullmatch(cell)]
-        telling = ";" in source.text or any(len(cell.partition(",")[2]) != 3 or cell.lstrip("-−")[0] == "0" for cell in commas)
+        telling = ";" in source.text or any(
+            len(cell.partition(",")[2]) != 3 or cell.lstrip("-−")[0] == "0" for cell in commas
+        )
         return cls(source.name, bool(commas) and telling and not any(map(_DECIMAL_POINT.fullmatch, typed)))
 
     def read(self, typed: str, place: str) -> float:
@@ -127,7 +132,9 @@ class Numbers:
             exponent = Decimal(text.replace(",", ".").replace("−", "-").replace("–", "-")).as_tuple().exponent
         except InvalidOperation:  # a fraction, which is exact
             return number
-        self.unit = min(self.unit, 10.0 ** max(exponent, -300)) if isinstance(exponent, int) and exponent < 0 else self.unit
+        self.unit = (
+            min(self.unit, 10.0 ** max(exponent, -300)) if isinstance(exponent, int) and exponent < 0 else self.unit
+        )
         return number
 
 
@@ -166,7 +173,9 @@ def _array_rows(content: bytes, path: Path) -> list[list[object]]:
     except (ValueError, EOFError, MemoryError) as cause:
         raise InputError(f"{path}: cannot be read as an array of numbers ({cause})") from None
     if array.ndim < 2 or not 0 < array.size <= MAX_CELLS or array.dtype.kind not in "fiu":
-        raise InputError(f"{path}: holds {array.dtype} of shape {array.shape}, but a table is numbers, by states and then actions")
+        raise InputError(
+            f"{path}: holds {array.dtype} of shape {array.shape}, but a table is numbers, by states and then actions"
+        )
     states = [index[0] if len(index) == 1 else index for index in np.ndindex(array.shape[:-1])]
     values = array.reshape(len(states), -1).astype(float).tolist()
     return [["state", *range(array.shape[-1])], *([state, *row] for state, row in zip(states, values, strict=True))]

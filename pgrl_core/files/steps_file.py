@@ -54,7 +54,9 @@ def read_steps(source: Source) -> Episodes:
     numbers = Numbers.of(source, (fields.get("reward", "") for _, fields in records))
     episodes = [steps for rows in _by_episode(source, records) if (steps := _episode(source, rows, numbers))]
     if not episodes:
-        raise InputError(f"{source.name}: holds no steps. Give the columns state, action, reward, or (1, a2, 1) (2, a1, 0) …")
+        raise InputError(
+            f"{source.name}: holds no steps. Give the columns state, action, reward, or (1, a2, 1) (2, a1, 0) …"
+        )
     return Episodes(source.name, episodes, warnings)
 
 
@@ -66,7 +68,11 @@ def _sheet_records(source: Source, warnings: list[str]) -> list[tuple[int, Field
     rows = rows_of(source)
     named = (i for i, row in enumerate(rows[:50]) if len({*map(_column, row.cells)} - {None}) >= 2)
     header = next((i for i in named if not any("(" in cell and "," in cell for cell in rows[i].cells)), None)
-    if header is not None and not {"state", "action", "reward"} <= {*map(_column, rows[header].cells)} and any(map(is_number, rows[header].cells)):
+    if (
+        header is not None
+        and not {"state", "action", "reward"} <= {*map(_column, rows[header].cells)}
+        and any(map(is_number, rows[header].cells))
+    ):
         header = None
     if header is None:
         if records := list(_blackboard_records(source)):
@@ -98,7 +104,9 @@ def _sheet_records(source: Source, warnings: list[str]) -> list[tuple[int, Field
 
 def _blackboard_records(source: Source) -> Iterator[tuple[int, Fields]]:
     text = re.sub(r"\r\n?", "\n", tidy(source.text))
-    groups = [(match, split_outside_brackets(match[1], ";" if ";" in match[1] else ",")) for match in _GROUP.finditer(text)]
+    groups = [
+        (match, split_outside_brackets(match[1], ";" if ";" in match[1] else ",")) for match in _GROUP.finditer(text)
+    ]
     begun, episode, line, end = False, 0, 1, 0
     for match, parts in groups:
         line += text.count("\n", end, match.end())
@@ -139,7 +147,9 @@ def _by_episode(source: Source, records: list[tuple[int, Fields]]) -> Iterator[l
                 yield rows
                 rows = []
             elif not leads_here:
-                raise InputError(f"{source.name}: line {line}: the state is {fields['state']}, but the step before led to {last['next_state']}")
+                raise InputError(
+                    f"{source.name}: line {line}: the state is {fields['state']}, but the step before led to {last['next_state']}"
+                )
         label = fields.get("episode") or label
         rows.append((line, fields))
     yield rows

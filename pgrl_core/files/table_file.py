@@ -29,7 +29,9 @@ class Table:
 def read_table(source: Source, actions: Collection[str] = ()) -> Table:
     """`actions` are those that are known to exist; they tell a header from a first column."""
     text = tidy(source.text)
-    entries = list(_formula_entries(source, text) if _ENTRY.search(text) else _sheet_entries(source, {*map(loose, actions)}))
+    entries = list(
+        _formula_entries(source, text) if _ENTRY.search(text) else _sheet_entries(source, {*map(loose, actions)})
+    )
     numbers, table = Numbers.of(source, (entry[2] for entry in entries)), Table(source.name)
     for state, action, typed, place in entries:
         if typed.casefold() in _BLANKS:
@@ -69,7 +71,9 @@ def _sheet_entries(source: Source, actions: set[str]) -> Iterator[Entry]:
         return
     (_, heads), body = rows[0], rows[1:]
     keys = [loose(head) for head in heads]
-    long_form = [next((i for i, key in enumerate(keys) if key in names), None) for names in (_STATE, _ACTION, _VALUE_NAMES)]
+    long_form = [
+        next((i for i, key in enumerate(keys) if key in names), None) for names in (_STATE, _ACTION, _VALUE_NAMES)
+    ]
     if None not in long_form:
         for line, cells in body:
             state, action, value = (cells[i] if i is not None and i < len(cells) else "" for i in long_form)
@@ -78,7 +82,9 @@ def _sheet_entries(source: Source, actions: set[str]) -> Iterator[Entry]:
     width = max(len(row.cells) for row in rows)
     if all(map(is_number, heads)) and heads != [str(column) for column in range(width)]:
         if len(rows) > 2 and [row.cells[0] for row in rows] in ([str(n + i) for i in range(len(rows))] for n in (0, 1)):
-            raise InputError(f"{source.name}: line {rows[0].line}: there is no header. Put one above, such as state,a1,a2")
+            raise InputError(
+                f"{source.name}: line {rows[0].line}: there is no header. Put one above, such as state,a1,a2"
+            )
         heads, body = [str(column) for column in range(width)], rows
         keys = heads
     if len(heads) == width - 1 and all(len(row.cells) == width for row in body):

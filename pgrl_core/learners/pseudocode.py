@@ -32,7 +32,9 @@ def value_pseudocode(bootstrap: str, looks_ahead: bool) -> tuple[Line, ...]:
     return (
         Line("episode", 0, "for each episode: see S_{0};  T ← ∞", events.BEGAN, Phase.STARTED),
         *[first] * looks_ahead,
-        Line("loop", 1, "for t = 0, 1, … until τ = T − 1:", events.TICKED, Phase.READY if looks_ahead else Phase.STARTED),
+        Line(
+            "loop", 1, "for t = 0, 1, … until τ = T − 1:", events.TICKED, Phase.READY if looks_ahead else Phase.STARTED
+        ),
         Line("running", 2, "if t < T:", events.TICKED, Phase.READY if looks_ahead else Phase.STARTED),
         *[now] * (not looks_ahead),
         Line("take", 3, "take A_{t};  see R_{t+1}, S_{t+1}", events.ACTED, Phase.MOVED),

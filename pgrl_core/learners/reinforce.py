@@ -128,7 +128,16 @@ def objection(problem: Problem, settings: Settings) -> tuple[str, str] | None:
 REINFORCE = Algorithm(
     title="REINFORCE",
     summary="After each episode, makes its actions likelier in proportion to their returns.",
-    rule=Rule("reinforce", {"choose": choose, "learn": learn, "stops_by_chance": stops_by_chance, "update_events": update_events, "looks_ahead": False}),
+    rule=Rule(
+        "reinforce",
+        {
+            "choose": choose,
+            "learn": learn,
+            "stops_by_chance": stops_by_chance,
+            "update_events": update_events,
+            "looks_ahead": False,
+        },
+    ),
     own_parameters=(ALPHA, GAMMA, ESTIMATOR, BASELINE, BASELINE_ALPHA, BATCH, SCHEDULE, SCHEDULE_SCALE),
     policy=lambda problem, theta, _: softmax(problem, theta),
     objection=objection,

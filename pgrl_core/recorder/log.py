@@ -16,10 +16,15 @@ from pgrl_core.recorder.tables import WatchedTable, name_of, present_value
 
 FORMAT, KIND = 1, "pgrl-recording"
 GOES_ON, TERMINATED, TRUNCATED, DONE = range(4)  # DONE is from an environment that does not say which
+MAX_BYTES = 1_000_000_000  # that are read
 _FLUSH_EVERY = 0.2  # seconds
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _open_logs: WeakValueDictionary[Path, "Log"] = WeakValueDictionary()
+
+
+def is_recording(first_bytes: bytes) -> bool:
+    return KIND.encode() in first_bytes.partition(b"\n")[0]
 
 
 def bring_up_to_date(path: Path) -> None:
@@ -60,7 +65,9 @@ class Log:
             raise InputError("give q= or theta=, not both")
         if features is not None:
             if not callable(features) and np.ndim(features) < 2:
-                raise InputError("features= must be a function of state and action, or an array [state, action, feature]")
+                raise InputError(
+                    "features= must be a function of state and action, or an array [state, action, feature]"
+                )
             self._features, self._described = features, set()
         if v is not None:
             self._baseline = _state_value(v)

@@ -24,7 +24,7 @@ def name_of(key: object) -> str:
     if isinstance(key, tuple | list):
         return "(" + ", ".join(map(name_of, key)) + ")"
     if isinstance(key, Integral) or (isinstance(key, float) and key.is_integer()):
-        return str(int(key))  # type: ignore[call-overload]
+        return str(int(key))
     return str(key)
 
 

@@ -39,7 +39,9 @@ def record(
     if path is None:
         descriptor, path = tempfile.mkstemp(".jsonl", "pgrl-")
         os.close(descriptor)
-    log = Log(Path(path), {"by_hand": env is None, "grid": _grid(env)}, _actions(env) if actions is None else list(actions))
+    log = Log(
+        Path(path), {"by_hand": env is None, "grid": _grid(env)}, _actions(env) if actions is None else list(actions)
+    )
     recorded = Recorded(_NoEnvironment() if env is None else env, log, state or (lambda observation: observation))
     recorded.watch(q, theta=theta, features=features, v=v)
     return recorded
@@ -142,7 +144,12 @@ class Recorded(wrapt.BaseObjectProxy):  # type: ignore[type-arg]
 
 def _read_step(result: Any) -> tuple[Any, Any, int]:
     match result:
-        case [observation, reward, terminated, truncated, _] | [observation, reward, terminated, bool() | np.bool_() as truncated]:
+        case [observation, reward, terminated, truncated, _] | [
+            observation,
+            reward,
+            terminated,
+            bool() | np.bool_() as truncated,
+        ]:
             ending = TERMINATED if terminated else TRUNCATED if truncated else GOES_ON
         case [observation, reward, done, dict() as info] if info.get("TimeLimit.truncated"):
             ending = TRUNCATED

@@ -82,7 +82,11 @@ def flatten(text: Text) -> str:
 def written_out(text: Text) -> str:
     """For a terminal: digits are raised and lowered, and anything else keeps its ^ or _."""
     return "".join(
-        words.translate(_SMALL_DIGITS[script]) if script and words.isdecimal() else f"{script}{{{words}}}" if script and len(words) > 1 else script + words
+        words.translate(_SMALL_DIGITS[script])
+        if script and words.isdecimal()
+        else f"{script}{{{words}}}"
+        if script and len(words) > 1
+        else script + words
         for words, script in text
     )
 

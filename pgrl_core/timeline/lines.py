@@ -56,7 +56,9 @@ def variables(moment: Moment, line: Line | None) -> list[tuple[str, str]]:
     value = moment.value_update
     n = math.inf if moment.n == FOREVER else moment.n
     tau = value.tau if value else moment.t - n if moment.acted else moment.updated - 1
-    target = value and (value.target if "bootstrap" in done else value.rewards_part if "rewards" in done else None)
+    target = None
+    if value and "rewards" in done:
+        target = value.target if "bootstrap" in done else value.rewards_part
     return [
         ("t", _whole(moment.t - 1 if moment.acted else tau + n - 1) if "loop" in done else "?"),
         ("τ", _whole(tau) if "tau" in done else "?"),
@@ -73,5 +75,7 @@ def _whole(number: float) -> str:
 def _stored(moment: Moment) -> str:
     """The steps that still wait for their update, in the blackboard form."""
     tape, steps = moment.tape, moment.pending
-    shown = [f"({moment.problem.pair_name(tape.pairs[t])}, {show_number(tape.rewards[t + 1])})" for t in steps[:_MOST_STORED]]
+    shown = [
+        f"({moment.problem.pair_name(tape.pairs[t])}, {show_number(tape.rewards[t + 1])})" for t in steps[:_MOST_STORED]
+    ]
     return " ".join(shown) + f" and {len(steps) - len(shown):,} more" * (len(steps) > len(shown)) or "none"

@@ -38,8 +38,9 @@ def make_mark(machine: Machine, index: int) -> Mark:
     kept = index % stride == 0 or index.bit_count() == 1
     mark, episode, tick = None, int(machine.reg.episodes), int(machine.reg.tick)
     for run in reversed(range(len(machine.tables))):
-        tables = (machine.tables[run].copy(), machine.learned_values[run].copy()) if kept else (None, None)
-        total = float(machine.return_totals[run])
-        mark = Mark(machine.problem, machine.settings, episode, tick, total, *tables, mark)
+        table, learned = (each[run].copy() if kept else None for each in (machine.tables, machine.learned_values))
+        mark = Mark(
+            machine.problem, machine.settings, episode, tick, float(machine.return_totals[run]), table, learned, mark
+        )
     assert mark
     return mark

@@ -91,9 +91,9 @@ class Player:
     def to_latest(self) -> None:
         self.seek(self.timeline.last_tick)
 
-    def travel(self, tick: int, by_way_of: int = 0) -> None:
+    def travel(self, tick: int, by_way_of: int = 0, then: Callable[[], object] = bool) -> None:
         """To any tick, learning on as far as need be."""
-        self._set_out(self._travel(tick, max(tick, by_way_of)))
+        self._set_out(self._travel(tick, max(tick, by_way_of), then))
 
     def seek_episode(self, episode: int) -> None:
         """To the end of this episode, learning on if the run has not been there."""
@@ -177,7 +177,9 @@ class Player:
         if self.line is not None and self.timeline.moment().events & event:
             self._settle()
         else:
-            self._set_out(self._forward(Watch(event), give_up=f"No update changed a value in {count_of(SEARCH_LIMIT, 'step')}."))
+            self._set_out(
+                self._forward(Watch(event), give_up=f"No update changed a value in {count_of(SEARCH_LIMIT, 'step')}.")
+            )
 
     def _next_difference(self) -> None:
         nothing = f"The two learners agreed for {count_of(SEARCH_LIMIT, 'more step')}."
@@ -207,11 +209,12 @@ class Player:
             yield
         self.notice = nothing
 
-    def _travel(self, tick: int, furthest: int) -> Journey:
+    def _travel(self, tick: int, furthest: int, then: Callable[[], object]) -> Journey:
         self.timeline.seek(furthest)
         while self.timeline.tick < furthest and not self._slice(furthest - self.timeline.tick):
             yield
         self.timeline.seek(tick)
+        then()
 
     def _set_out(self, journey: Journey) -> None:
         self._settle()

@@ -1,5 +1,6 @@
 """What the user can do to a run, beside moving along it. One thread owns a session, and shares only its snapshots."""
 
+import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ from pgrl_core.timeline.breakpoints import ERROR_SIZE, Breakpoints
 from pgrl_core.timeline.lines import lines_run, moment_after
 from pgrl_core.timeline.marks import Mark
 from pgrl_core.timeline.moment import Moment
-from pgrl_core.timeline.opening import Opened, open_source, save_run
+from pgrl_core.timeline.opening import Opened, open_source, save_run, table_sum
 from pgrl_core.timeline.player import Player
 from pgrl_core.timeline.timeline import Timeline
 from pgrl_core.timeline.versions import Version, Versions
@@ -103,13 +104,13 @@ class Session(Player):
 
     # Files and problems.
 
-    def open_file(self, path: str) -> None:
-        self.show(open_source(Path(path)))
+    def open_file(self, path: str, options: Mapping[str, object] = {}) -> None:
+        self.show(open_source(Path(path), options))
 
     def show(self, opened: Opened) -> None:
         self._begin(Version(opened.timeline))
         self.breakpoints, self.notice = opened.breakpoints, opened.notice
-        self.travel(opened.tick, opened.last_tick)
+        self.travel(opened.tick, opened.last_tick, lambda: self._confirm(opened))
 
     def save(self, path: str) -> None:
         save_run(Path(path), self.timeline, self.breakpoints)
@@ -205,7 +206,9 @@ class Session(Player):
 
     def set_error_size(self, typed: object) -> None:
         size = ERROR_SIZE.number(typed, lambda _: ERROR_SIZE.label)
-        self.breakpoints = replace(self.breakpoints, error_size=size, conditions=self.breakpoints.conditions | {"large-error"})
+        self.breakpoints = replace(
+            self.breakpoints, error_size=size, conditions=self.breakpoints.conditions | {"large-error"}
+        )
 
     def clear_breakpoints(self) -> None:
         self.breakpoints = Breakpoints(error_size=self.breakpoints.error_size)
@@ -215,6 +218,10 @@ class Session(Player):
 
     def redo(self) -> None:
         self._switch(self.versions.redo)
+
+    def _confirm(self, opened: Opened) -> None:
+        if opened.table_sum is not None and not math.isclose(opened.table_sum, table_sum(self.timeline), rel_tol=1e-9):
+            self.notice = "This replay has come out differently from the run that was saved."
 
     def _begin(self, version: Version, gesture: tuple[str, ...] = ()) -> None:
         self._switch(lambda: self.versions.replace(version, gesture))

@@ -8,11 +8,9 @@ therefore does not matter.
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from pgrl_core.arrays import Floats
 from pgrl_core.checker.parts import memory, slips
-from pgrl_core.checker.parts.memory import Extra, Trial
+from pgrl_core.checker.parts.memory import Extra, Trial, signed
 from pgrl_core.checker.parts.policy import add_step
 from pgrl_core.checker.parts.replay import choices, step_index
 from pgrl_core.checker.parts.values import blend, random_draw
@@ -73,7 +71,7 @@ def judge_options(run: Run, reg: Trial, first: int, residuals: Floats) -> bool:
         if episodes[index].ending != memory.TERMINAL:
             cut, unseen = True, unseen or episodes[index].last_pair < 0 or episodes[index].shortened
         count = min(count * choices(run, reg, index), MOST_CHOICES + 1)
-    best, best_matched, best_due, passed = math.inf, 0, 0, False
+    best, best_matched, best_due, misfit, passed = math.inf, 0, 0, 2, False
     for option in range(memory.ANY_ACTION + (min(count, MOST_CHOICES) if count > 1 else 0)):
         if (
             (option == memory.LEAVE_PENDING and not cut)
@@ -86,13 +84,14 @@ def judge_options(run: Run, reg: Trial, first: int, residuals: Floats) -> bool:
         undo(run, reg, False)
         reg.option = option
         attempt(run, reg, first, stop)
-        passed, error, due = compare(run, reg, first_change, stop_change, residuals[:0])
+        passed, error, due = compare(run, reg, first_change, stop_change)
+        misfit = min(misfit, reg.misfit)
         if option == memory.FLUSH:
             best_due = due
         if passed or error < best or option == memory.FLUSH:
             best, best_matched, episode.option = error, stop_change - first_change - reg.waiting, option
             if len(residuals):
-                compare(run, reg, first_change, stop_change, residuals[episode.slot :])
+                note_residuals(run, reg, first_change, stop_change, residuals[episode.slot :])
         if passed:
             break
     reg.matched += best_matched
@@ -102,6 +101,7 @@ def judge_options(run: Run, reg: Trial, first: int, residuals: Floats) -> bool:
         if len(residuals):
             residuals[episode.slot] = 0.0
         return False
+    reg.worst_misfit = max(reg.worst_misfit, misfit)
     reg.due += best_due if not passed or episode.option != memory.STOP_EARLY else stop_change - first_change
     if not passed and reg.failed_at < 0:
         reg.failed_at, reg.undecided = first, count > MOST_CHOICES
@@ -152,37 +152,48 @@ def explain(run: Run, reg: Trial, cell: int) -> None:
 
 def agrees(run: Run, reg: Trial, cell: int, value: float) -> bool:
     """Rounding may stall on one cell with every write, and wanders between cells like a random walk."""
+    if run.table[cell] == value:
+        return abs(value) < math.inf
     script, roundings = run.extra.script, 8 + run.extra.scratch.writes[cell] + 4 * math.sqrt(reg.writes)
     return abs(run.table[cell] - value) <= script.tolerance + script.precision * roundings * reg.scale < math.inf
 
 
-def compare(run: Run, reg: Trial, first: int, stop: int, residuals: Floats) -> tuple[bool, float, int]:
+def compare(run: Run, reg: Trial, first: int, stop: int) -> tuple[bool, float, int]:
     """Whether it passes, its squared error, and how many of the observed cells it changed."""
     script, scratch = run.extra.script, run.extra.scratch
-    alike, error, stray, due = True, 0.0, 0.0, 0
+    alike, error, stray, due, missed, surplus = True, 0.0, 0.0, 0, False, False
     for index in range(first, stop):
-        cell, value, difference = script.changes[index].cell, script.changes[index].value, 0.0
-        if not index < script.changes[index].next < stop:
+        change = script.changes[index]
+        if not index < change.next < stop:
+            cell = change.cell
             explain(run, reg, cell)
-            difference = run.table[cell] - value
-            alike &= agrees(run, reg, cell, value)
-            due += int(not agrees(run, reg, cell, scratch.seen[cell]))
-            scratch.is_listed[cell] = True
-        error += difference * difference
-        if len(residuals):
-            residuals[index - first + 1] = difference
+            alike = alike and agrees(run, reg, cell, change.value)
+            error += (run.table[cell] - change.value) * (run.table[cell] - change.value)
+            if scratch.is_touched[cell]:
+                scratch.is_listed[cell] = 1 + int(abs(change.value - scratch.seen[cell]) > script.tolerance)
+            elif not agrees(run, reg, cell, change.value):
+                missed = True
     for index in range(reg.touched):
         cell = scratch.touched[index]
-        if script.complete and not scratch.is_listed[cell]:
-            unchanged = agrees(run, reg, cell, scratch.seen[cell])
-            alike, due, stray = alike and unchanged, due + int(not unchanged), stray + run.table[cell] - scratch.seen[cell]
         if script.complete or scratch.is_listed[cell]:
-            reg.signature += (run.table[cell] - scratch.seen[cell]) * (1 + cell % 7) * int(reg.option == memory.FLUSH)
-    for index in range(first, stop):
-        scratch.is_listed[script.changes[index].cell] = False
-    if len(residuals):
-        residuals[0] = stray
+            moved, unchanged = run.table[cell] - scratch.seen[cell], agrees(run, reg, cell, scratch.seen[cell])
+            due += int(not unchanged)
+            reg.signature += moved * (1 + cell % 7) * int(reg.option == memory.FLUSH)
+            surplus = surplus or (
+                not unchanged and scratch.is_listed[cell] < 2 and (script.complete or script.tolerance < 1e-2)
+            )
+            if not scratch.is_listed[cell]:
+                alike, stray = alike and unchanged, stray + moved
+        scratch.is_listed[cell] = 0
+    reg.stray, reg.misfit = stray, 2 if missed else int(surplus)
     return alike and reg.waiting == 0, error + stray * stray, due
+
+
+def note_residuals(run: Run, reg: Trial, first: int, stop: int, residuals: Floats) -> None:
+    residuals[0] = reg.stray
+    for index in range(first, stop):
+        change = run.extra.script.changes[index]
+        residuals[index - first + 1] = 0.0 if index < change.next < stop else run.table[change.cell] - change.value
 
 
 def undo(run: Run, reg: Trial, keep_visits: bool) -> None:
@@ -205,8 +216,8 @@ def fresh_draw(run: Run, reg: Trial, t: int) -> int:
     while 0 <= index < reg.stop_change and changes[index].step < now:
         index = changes[index].next
     seen = 0 <= index < reg.stop_change
-    best, least, reg.step_size = np.int64(run.model.first_pair[state]), math.inf, reg.alpha
-    for pair in range(best, np.int64(run.model.first_pair[state + 1])):
+    best, least, reg.step_size = signed(run.model.first_pair[state]), math.inf, reg.alpha
+    for pair in range(best, signed(run.model.first_pair[state + 1])):
         new = blend(reg, old, reg.rewards_part + reg.discount * run.table[pair], reg.discount)
         miss = abs(new - changes[index].value) if seen else math.inf
         if not seen or changes[index].step > now:
@@ -225,4 +236,4 @@ def open_stretch(run: Run, reg: Trial) -> None:
     pass
 
 
-PARTS = {part.__name__: part for part in (drive, written, fresh_draw, apply_step, open_stretch)}
+PARTS: dict[str, object] = {part.__name__: part for part in (drive, written, fresh_draw, apply_step, open_stretch)}

@@ -1,11 +1,14 @@
 """What these parts keep, beside the driver's own memory."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from pgrl_core.arrays import Bools, Floats, Ints
-from pgrl_core.engine.memory import Registers
+from pgrl_core.engine.memory import Registers, record_type
+
+signed = cast("Callable[[int], int]", np.int64)  # the driver's indices are unsigned, and would wrap below 0
 
 SARSA, EXPECTED_SARSA, Q_LEARNING, REINFORCE = range(4)
 LONGEST_CARRY = 64  # steps that a faulty learner takes into the next episode
@@ -72,6 +75,9 @@ class Trial(Registers):
     waiting: int  # observed changes that no update has explained yet
     writes: int
     scale: float
+    stray: float  # the sum of the changes that the program did not make
+    misfit: int  # 2 if a changed cell was never written, 1 if an unchanged one was changed; no number mends the first
+    worst_misfit: int
     failed_at: int  # an episode; −1 for none
     matched: int
     set_aside: int
@@ -81,6 +87,7 @@ class Trial(Registers):
     signature: float
 
 
+TRIAL = record_type(Trial)
 EPISODE = np.dtype(
     [
         *((name, np.int64) for name in ("number", "first_step", "stop_step", "first_change", "stop_change")),
@@ -129,7 +136,7 @@ class Scratch(NamedTuple):
     awaited: Ints  # its next change that is not explained yet
     writes: Ints
     is_touched: Bools
-    is_listed: Bools  # among the changes
+    is_listed: Ints  # 1 if among the changes, 2 if it really changed
     touched: Ints  # not by cell: a list
 
 
@@ -140,7 +147,7 @@ class Extra(NamedTuple):
 
 
 def blank_scratch(cells: int) -> Scratch:
-    def whole() -> Ints:
-        return np.zeros(cells, np.int64)
-
-    return Scratch(whole(), *np.zeros((3, cells)), whole() - 1, whole(), *np.zeros((2, cells), bool), whole())  # type: ignore[call-arg, arg-type]
+    kinds = {"visits": float, "visits_before": float, "seen": float, "is_touched": bool}
+    scratch = Scratch._make(np.zeros(cells, kinds.get(name, np.int64)) for name in Scratch._fields)
+    scratch.awaited[:] = -1
+    return scratch

@@ -34,4 +34,4 @@ def ascend(run: Run, reg: Trial) -> None:
         run.table[feature] = np.trunc(run.table[feature])
 
 
-PARTS = {part.__name__: part for part in (add_step, ascend, sum_returns)}
+PARTS: dict[str, object] = {part.__name__: part for part in (add_step, ascend, sum_returns)}

@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from pgrl_core.checker.parts import memory
-from pgrl_core.checker.parts.memory import Trial
+from pgrl_core.checker.parts.memory import Trial, signed
 from pgrl_core.checker.parts.policy import add_step, ascend
 from pgrl_core.checker.parts.replay import step_index
 from pgrl_core.checker.parts.values import due
@@ -90,7 +88,7 @@ def prepare(run: Run, reg: Trial) -> None:
 
 
 def fill_baselines(run: Run, reg: Trial) -> None:
-    tape, script, end = run.tape, run.extra.script, np.int64(reg.end)
+    tape, script, end = run.tape, run.extra.script, signed(reg.end)
     if reg.centring in (memory.OWN_MEAN, memory.OWN_STANDARD):
         count, mean, squares = 0, 0.0, 0.0
         for t in range(end):
@@ -111,7 +109,7 @@ def _learn_while_subtracting(run: Run, reg: Trial, end: int) -> None:
         values[0] = reg.running if reg.running_count else reg.baseline_constant
     for step in range(end):
         t = end - 1 - step if reg.backwards else step
-        place = 0 if unrecorded or run.extra.script.one_value else np.int64(tape.states[t])
+        place = 0 if unrecorded or run.extra.script.one_value else signed(tape.states[t])
         before = values[place]
         values[place] += reg.baseline_alpha * (tape.returns[t] - before)
         tape.baselines[t] = values[place] if reg.after_own_step else before
@@ -137,4 +135,7 @@ def learn_baseline(run: Run, reg: Trial) -> None:
     pass
 
 
-PARTS = {part.__name__: part for part in (choose, learn, weight, step_size, prepare, fill_baselines, learn_baseline, update_events)}
+PARTS: dict[str, object] = {
+    part.__name__: part
+    for part in (choose, learn, weight, step_size, prepare, fill_baselines, learn_baseline, update_events)
+}

@@ -1,9 +1,7 @@
 """Parts that take the steps from a script, in place of a policy and a problem."""
 
-import numpy as np
-
 from pgrl_core.checker.parts import slips
-from pgrl_core.checker.parts.memory import ANY_ACTION, SARSA, TERMINAL, Trial
+from pgrl_core.checker.parts.memory import ANY_ACTION, SARSA, TERMINAL, Trial, signed
 from pgrl_core.engine.driver import finish_episode as finish_sound_episode
 from pgrl_core.engine.memory import OUT_OF_STEPS, Run
 
@@ -49,22 +47,22 @@ def choices(run: Run, reg: Trial, index: int) -> int:
     else:
         matters = int(episode.last_pair < 0 and (reg.method == SARSA or reg.faults & slips.FAVOURS_TAKEN != 0))
     state = run.extra.script.steps[episode.stop_step - 1].next_state
-    return max(1, np.int64(run.model.first_pair[state + 1]) - np.int64(run.model.first_pair[state])) if matters else 1
+    return max(1, signed(run.model.first_pair[state + 1]) - signed(run.model.first_pair[state])) if matters else 1
 
 
 def step_index(reg: Trial, t: int) -> int:
-    return reg.first + np.int64(t) - reg.carried
+    return reg.first + signed(t) - reg.carried
 
 
 def choose(run: Run, reg: Trial, t: int) -> int:
     script = run.extra.script
     episode, index = script.episodes[reg.cursor], step_index(reg, t)
     if index < episode.stop_step:
-        return np.int64(script.steps[index].pair)
+        return signed(script.steps[index].pair)
     if episode.last_pair >= 0:
         return episode.last_pair
     state = run.tape.states[t]
-    first, stop = np.int64(run.model.first_pair[state]), np.int64(run.model.first_pair[state + 1])
+    first, stop = signed(run.model.first_pair[state]), signed(run.model.first_pair[state + 1])
     best = first
     for pair in range(first, stop if reg.method == SARSA else first):
         if run.table[pair] > run.table[best]:
@@ -107,4 +105,7 @@ def finish_episode(run: Run, reg: Trial) -> None:
         reg.halt = OUT_OF_STEPS
 
 
-PARTS = {part.__name__: part for part in (start, choose, take, is_terminal, is_cut_off, coming_reward, recall, finish_episode)}
+PARTS: dict[str, object] = {
+    part.__name__: part
+    for part in (start, choose, take, is_terminal, is_cut_off, coming_reward, recall, finish_episode)
+}

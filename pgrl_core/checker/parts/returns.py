@@ -1,9 +1,7 @@
 """Faults in summing rewards, which value methods and REINFORCE have alike."""
 
-import numpy as np
-
 from pgrl_core.checker.parts import slips
-from pgrl_core.checker.parts.memory import Trial
+from pgrl_core.checker.parts.memory import Trial, signed
 from pgrl_core.engine.driver import sum_returns as sum_sound_returns
 from pgrl_core.engine.memory import FOREVER, Run
 
@@ -19,7 +17,7 @@ def reward_at(run: Run, reg: Trial, t: int, last: int) -> float:
         return rewards[t + 1]
     if faults & slips.REWARD_LATE and t < reg.end:
         return coming_reward(run, reg, t + 1)
-    stale = t - np.int64(reg.episode_n)
+    stale = t - signed(reg.episode_n)
     return rewards[stale] if faults & slips.REWARD_LATE_STALE and stale > 0 else 0.0
 
 
@@ -37,9 +35,11 @@ def window_sum(run: Run, reg: Trial, tau: int, last: int) -> float:
 
 def sum_returns(run: Run, reg: Trial) -> None:
     sum_sound_returns(run, reg)
-    tape, end = run.tape, np.int64(reg.end)
+    tape, end = run.tape, signed(reg.end)
     reg.true_return = tape.returns[reg.carried]
-    if reg.faults & (slips.OTHER_REWARDS | slips.OTHER_REWARD_DISCOUNTS | slips.REWARDS_ONE_MORE | slips.IMMEDIATE_REWARD):
+    if reg.faults & (
+        slips.OTHER_REWARDS | slips.OTHER_REWARD_DISCOUNTS | slips.REWARDS_ONE_MORE | slips.IMMEDIATE_REWARD
+    ):
         total, gamma = 0.0, _gamma_between_rewards(reg)
         for t in range(end, 0, -1):
             reward = reward_at(run, reg, t, end)
@@ -59,7 +59,9 @@ def visit_key(run: Run, reg: Trial, t: int) -> int:
 
 
 def _gamma_between_rewards(reg: Trial) -> float:
-    return 0.0 if reg.faults & slips.IMMEDIATE_REWARD else 1.0 if reg.faults & slips.OTHER_REWARD_DISCOUNTS else reg.gamma
+    return (
+        0.0 if reg.faults & slips.IMMEDIATE_REWARD else 1.0 if reg.faults & slips.OTHER_REWARD_DISCOUNTS else reg.gamma
+    )
 
 
 def _rescaled(reg: Trial, total: float, first_reward: float) -> float:

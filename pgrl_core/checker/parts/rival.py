@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from pgrl_core.arrays import Floats
-from pgrl_core.checker.parts.memory import Trial
+from pgrl_core.checker.parts.memory import Trial, signed
 from pgrl_core.engine import driver
 from pgrl_core.engine.driver import finish_episode as finish_own_episode
 from pgrl_core.engine.driver import is_cut_off as is_own_cut_off
@@ -36,7 +34,9 @@ class RivalMemory(NamedTuple):
 
 def tick(run: Run, reg: Trial) -> None:
     rival = run.extra.rival
-    other = Run(run.model, rival.tape, rival.work, run.watched, run.extra, rival.table, rival.learned_values, run.episode_log)
+    other = Run(
+        run.model, rival.tape, rival.work, run.watched, run.extra, rival.table, rival.learned_values, run.episode_log
+    )
     other_reg = rival.registers[0]
     own_tick(run, reg)
     other_reg.leaders_end, other_reg.leader_cut_off = reg.end, reg.cut_off
@@ -57,16 +57,16 @@ def start(run: Run, reg: Trial) -> int:
 
 def choose(run: Run, reg: Trial, t: int) -> int:
     if not reg.follows:
-        return np.int64(own_choice(run, reg, t))
+        return signed(own_choice(run, reg, t))
     if len(run.work.policy):
         fill_policy(run, run.tape.states[t])
-    return np.int64(run.extra.rival.leaders_tape.pairs[np.int64(t) - reg.carried])
+    return signed(run.extra.rival.leaders_tape.pairs[signed(t) - reg.carried])
 
 
 def take(run: Run, reg: Trial, t: int) -> tuple[int, float]:
     if not reg.follows:
         return own_take(run, reg, t)
-    tape, arrival = run.extra.rival.leaders_tape, np.int64(t) - reg.carried + 1
+    tape, arrival = run.extra.rival.leaders_tape, signed(t) - reg.carried + 1
     return tape.states[arrival], tape.rewards[arrival]
 
 
@@ -75,7 +75,7 @@ def is_terminal(run: Run, reg: Trial, state: int) -> bool:
 
 
 def is_cut_off(run: Run, reg: Trial) -> bool:
-    return np.int64(reg.t) - reg.carried == reg.leaders_end if reg.follows else is_own_cut_off(run, reg)
+    return signed(reg.t) - reg.carried == reg.leaders_end if reg.follows else is_own_cut_off(run, reg)
 
 
 def stops_by_chance(reg: Trial) -> bool:
@@ -92,7 +92,7 @@ def other_events(run: Run, reg: Trial) -> int:
     return DIFFERED * int(reg.differed_at == reg.tick)
 
 
-PARTS = {
+PARTS: dict[str, object] = {
     part.__name__: part
     for part in (tick, start, choose, take, is_terminal, is_cut_off, stops_by_chance, finish_episode, other_events)
 }

@@ -19,7 +19,6 @@ SHORT_BUFFER_TERMINAL_PAIR = next(_bits)
 WRITES_LAST_TAKEN = next(_bits)
 WRITES_NEWEST = next(_bits)
 WRITES_NEWEST_OR_TERMINAL = next(_bits)
-WRITES_NEXT_PAIR_ONLY = next(_bits)
 
 PAST_END_ONCE = next(_bits)
 PAST_END_ALWAYS = next(_bits)

@@ -11,13 +11,12 @@ from pgrl_core.checker.parts.memory import (
     LONGEST_CARRY,
     NO_BOOTSTRAP,
     Q_LEARNING,
-    SARSA,
     Trial,
+    signed,
 )
 from pgrl_core.checker.parts.returns import sum_returns, visit_key, window_sum
-from pgrl_core.engine.chance import uniform
 from pgrl_core.engine.driver import begin_episode as begin_sound_episode
-from pgrl_core.engine.memory import FOREVER, Run
+from pgrl_core.engine.memory import Run
 from pgrl_core.learners.epsilon_greedy import best_value
 from pgrl_core.learners.epsilon_greedy import choose as choose_soundly
 from pgrl_core.learners.expected_sarsa import bootstrap as expected_value
@@ -39,11 +38,11 @@ def learn(run: Run, reg: Trial) -> None:
         reg.learned_at = 0
         return
     learn_soundly(run, reg)
-    store(run, reg, np.int64(reg.pair))
+    store(run, reg, signed(reg.pair))
 
 
 def due(reg: Trial) -> int:
-    return np.int64(reg.end) - 1 - np.int64(reg.updated) if reg.backwards else np.int64(reg.updated)
+    return signed(reg.end) - 1 - signed(reg.updated) if reg.backwards else signed(reg.updated)
 
 
 def skips(run: Run, reg: Trial, tau: int) -> bool:
@@ -88,7 +87,7 @@ def bootstraps(reg: Trial, tau: int, last: int) -> bool:
 
 def bootstrap(run: Run, reg: Trial, t: int) -> float:
     faults, q, state = reg.faults, run.table, run.tape.states[t]
-    first, stop = np.int64(run.model.first_pair[state]), np.int64(run.model.first_pair[state + 1])
+    first, stop = signed(run.model.first_pair[state]), signed(run.model.first_pair[state + 1])
     if first == stop:
         return 0.0
     if reg.method == Q_LEARNING:
@@ -96,7 +95,7 @@ def bootstrap(run: Run, reg: Trial, t: int) -> float:
     if reg.method == EXPECTED_SARSA:
         return _weighted_value(run, reg, t, first, stop)
     if faults & (slips.STALE_LAST | slips.STALE_FIRST):
-        return q[same_action(run, t - 1 if faults & slips.STALE_LAST else np.int64(reg.tau), t)]
+        return q[same_action(run, t - 1 if faults & slips.STALE_LAST else signed(reg.tau), t)]
     if faults & slips.RESAMPLED or (t == reg.end and reg.option == FRESH_ACTIONS):
         return q[fresh_draw(run, reg, t)]
     return q[terminal_pair(run, reg)] if t == reg.end and not reg.cut_off else taken_value(run, reg, t)
@@ -110,7 +109,7 @@ def _weighted_value(run: Run, reg: Trial, t: int, first: int, stop: int) -> floa
     for pair in range(first, stop):
         total += q[pair]
     if faults & slips.FAVOURS_TAKEN:
-        taken = terminal_pair(run, reg) if t == reg.end and not reg.cut_off else np.int64(run.tape.pairs[t])
+        taken = terminal_pair(run, reg) if t == reg.end and not reg.cut_off else signed(run.tape.pairs[t])
         return (1 - epsilon) * q[taken] + epsilon * total / (stop - first)
     return (1 - epsilon) * best + epsilon * (total if faults & slips.WEIGHTS_BY_EPSILON else total - best)
 
@@ -118,19 +117,19 @@ def _weighted_value(run: Run, reg: Trial, t: int, first: int, stop: int) -> floa
 def same_action(run: Run, then: int, now: int) -> int:
     """A_then in the state S_now."""
     first_pair, state = run.model.first_pair, run.tape.states[now]
-    place = np.int64(run.tape.pairs[then]) - np.int64(first_pair[run.tape.states[then]])
-    return min(np.int64(first_pair[state]) + place, np.int64(first_pair[state + 1]) - 1)
+    place = signed(run.tape.pairs[then]) - signed(first_pair[run.tape.states[then]])
+    return min(signed(first_pair[state]) + place, signed(first_pair[state + 1]) - 1)
 
 
 def terminal_pair(run: Run, reg: Trial) -> int:
     """An action "chosen" in the terminal state, where the program's table has a row for it."""
     first_pair, state = run.model.first_pair, run.tape.states[reg.end]
-    return min(np.int64(first_pair[state]) + max(reg.choice, 0), np.int64(first_pair[state + 1]) - 1)
+    return min(signed(first_pair[state]) + max(reg.choice, 0), signed(first_pair[state + 1]) - 1)
 
 
 def random_draw(run: Run, reg: Trial, t: int) -> int:
     explored = run.tape.explored[t]
-    pair = np.int64(choose_soundly(run, reg, t))
+    pair = signed(choose_soundly(run, reg, t))
     run.tape.explored[t] = explored
     return pair
 
@@ -144,18 +143,18 @@ def slot(run: Run, reg: Trial, tau: int, last: int) -> int:
     short_buffer = faults & (slips.SHORT_BUFFER | slips.SHORT_BUFFER_TERMINAL_STATE | slips.SHORT_BUFFER_TERMINAL_PAIR)
     newest = faults & (slips.WRITES_NEWEST | slips.WRITES_NEWEST_OR_TERMINAL)
     if faults & slips.WRITES_LAST_TAKEN:
-        return np.int64(pairs[last - 1])
-    if not (newest or faults & slips.WRITES_NEXT_PAIR_ONLY or (short_buffer and last - tau == reg.episode_n)):
-        return np.int64(pairs[tau])
+        return signed(pairs[last - 1])
+    if not (newest or (short_buffer and last - tau == reg.episode_n)):
+        return signed(pairs[tau])
     if last < reg.end or reg.cut_off:
-        return np.int64(pairs[last])
+        return signed(pairs[last])
     state = run.tape.states[last]
     if run.model.first_pair[state] < run.model.first_pair[state + 1]:
         if faults & slips.SHORT_BUFFER_TERMINAL_STATE:
             return same_action(run, tau, last)
         if faults & (slips.SHORT_BUFFER_TERMINAL_PAIR | slips.WRITES_NEWEST_OR_TERMINAL):
             return terminal_pair(run, reg)
-    return np.int64(pairs[last - 1 if newest else tau])
+    return signed(pairs[last - 1 if newest else tau])
 
 
 def step_size(run: Run, reg: Trial, pair: int) -> float:
@@ -175,7 +174,9 @@ def blend(reg: Trial, old: float, target: float, discount: float) -> float:
         new = target
     elif faults & slips.BRACKET_DROPPED:
         new = old + (alpha * target - old)
-    elif faults & slips.BRACKET_DISCOUNTS_OLD or (faults & slips.BRACKET_DISCOUNTS_OLD_UNLESS_TERMINAL and reg.bootstrapped):
+    elif faults & slips.BRACKET_DISCOUNTS_OLD or (
+        faults & slips.BRACKET_DISCOUNTS_OLD_UNLESS_TERMINAL and reg.bootstrapped
+    ):
         new = old + alpha * (target - discount * old)
     else:
         new = sound_blend(reg, old, target, discount)
@@ -190,9 +191,9 @@ def store(run: Run, reg: Trial, pair: int) -> None:
     states = len(first_pair) - 1 if reg.faults & slips.ALIASED_ROWS else 0
     for state in range(states):
         if first_pair[state] <= pair < first_pair[state + 1]:
-            place = pair - np.int64(first_pair[state])
+            place = pair - signed(first_pair[state])
     for state in range(states):
-        twin = np.int64(first_pair[state]) + place
+        twin = signed(first_pair[state]) + place
         if twin < first_pair[state + 1] and twin != pair:
             run.table[twin] = run.table[pair]
             written(run, reg, twin)
@@ -219,7 +220,7 @@ def begin_episode(run: Run, reg: Trial) -> None:
 
 def recall(run: Run, reg: Trial, wanted: int) -> int:
     """Put so many of the latest steps at the tape's start, if there are so many."""
-    tape, end = run.tape, np.int64(reg.end)
+    tape, end = run.tape, signed(reg.end)
     count = min(wanted, end)
     for t in range(count):
         source = end - count + t
@@ -229,7 +230,7 @@ def recall(run: Run, reg: Trial, wanted: int) -> int:
 
 
 def elapsed(reg: Trial) -> int:
-    return np.int64(reg.t) - reg.carried
+    return signed(reg.t) - reg.carried
 
 
 def choose_faultily(run: Run, reg: Trial, t: int) -> int:
@@ -241,7 +242,20 @@ def choose_faultily(run: Run, reg: Trial, t: int) -> int:
     return pair
 
 
-PARTS = {
+PARTS: dict[str, object] = {
     part.__name__: part
-    for part in (learn, due, discounted_rewards, bootstraps, bootstrap, slot, step_size, blend, begin_episode, elapsed, sum_returns, update_events)
+    for part in (
+        learn,
+        due,
+        discounted_rewards,
+        bootstraps,
+        bootstrap,
+        slot,
+        step_size,
+        blend,
+        begin_episode,
+        elapsed,
+        sum_returns,
+        update_events,
+    )
 }
