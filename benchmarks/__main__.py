@@ -6,7 +6,7 @@ from importlib import import_module
 
 from tabulate import tabulate
 
-PARTS = ("learning", "commands", "window")
+PARTS = ("learning", "commands", "checker", "window")
 
 
 def main() -> None:

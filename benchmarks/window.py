@@ -17,8 +17,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.support import Rows, write_maze
-from pgrl_core import load_problem
-from pgrl_core.learners import resolve_settings
+from pgrl_core.timeline.opening import open_source
 from pgrl_core.timeline.session import Session
 from pgrl_gui.launch import FIRST_PROBLEM, create_application
 from pgrl_gui.layouts import LAYOUTS
@@ -28,16 +27,18 @@ _SECONDS = 3
 
 
 class Camera(QObject):
-    """Notes when the world view, which every layout has, is painted, and at which tick."""
+    """Notes when the world or the episode, one of which every layout has, is painted, and at which tick."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.window = window
         self.frames: list[tuple[float, int]] = []
-        window.board.docks["World"].view.viewport().installEventFilter(self)
+        self.world, self.episode = (window.board.docks[name].view.viewport() for name in ("World", "Episode"))
+        for viewport in (self.world, self.episode):
+            viewport.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint:
+        if event.type() == QEvent.Type.Paint and watched is (self.world if self.world.isVisible() else self.episode):
             self.frames.append((time.perf_counter(), self.window.stage.moment.tick))
         return False
 
@@ -66,8 +67,7 @@ def measure(arguments: Namespace) -> Rows:
 
 
 def _open(source: str | Path, algorithm: str) -> Window:
-    problem = load_problem(source)
-    window = Window(Session(problem, resolve_settings(problem, algorithm)))
+    window = Window(Session(open_source(source, {"algorithm": algorithm})))
     window.setGeometry(0, 0, 1920, 1080)
     window.show()
     window.activateWindow()

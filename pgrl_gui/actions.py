@@ -8,10 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 
 from pgrl_core.timeline.session import Session
+from pgrl_gui.cell_menu import ask_for_value
 from pgrl_gui.layouts import LAYOUTS
 
 if TYPE_CHECKING:
     from pgrl_gui.window import Window
+
+_STEERING = {"W": "up", "D": "right", "S": "down", "A": "left", **{f"Alt+{place + 1}": place for place in range(9)}}
 
 
 class Action(NamedTuple):
@@ -22,10 +25,17 @@ class Action(NamedTuple):
     perform: Callable[["Window"], object]
     starts_group: bool = False
     checkable: bool = False
+    listed: bool = True  # among the keys
 
 
-def _sends(command: Callable[[Session], None]) -> Callable[["Window"], None]:
-    return lambda window: window.stage.send(command)
+def _sends(command: Callable[..., None], *arguments: object) -> Callable[["Window"], None]:
+    return lambda window: window.stage.send(command, *arguments)
+
+
+def _toggle_breakpoint(window: "Window") -> None:
+    stage = window.stage
+    place = ("pairs", stage.selected_pair) if stage.has_selected_pair else ("states", stage.selected_state)
+    stage.send(Session.toggle_breakpoint, *place)
 
 
 def _use_layout(name: str, window: "Window") -> None:
@@ -34,6 +44,8 @@ def _use_layout(name: str, window: "Window") -> None:
 
 ACTIONS = (
     Action("open", "&File", "Open a file…", ("Ctrl+O",), lambda window: window.ask_for_file()),
+    Action("save", "&File", "Save this run…", ("Ctrl+S",), lambda window: window.ask_where_to_save()),
+    Action("workbench", "&File", "Workbench…", ("Ctrl+B",), lambda window: window.show_workbench(), True),
     Action("quit", "&File", "Quit", ("Ctrl+Q",), lambda window: window.close(), True),
     Action("undo", "&Edit", "Undo", ("Ctrl+Z",), _sends(Session.undo)),
     Action("redo", "&Edit", "Redo", ("Ctrl+Shift+Z", "Ctrl+Y"), _sends(Session.redo)),
@@ -41,6 +53,16 @@ ACTIONS = (
         "previous state", "&Edit", "Select the previous state", ("[",), lambda w: w.stage.select_neighbour(-1), True
     ),
     Action("next state", "&Edit", "Select the next state", ("]",), lambda window: window.stage.select_neighbour(1)),
+    Action(
+        "next cell",
+        "&Edit",
+        "Select the state's next action",
+        ("\\",),
+        lambda window: window.stage.select_next_action(),
+    ),
+    Action(
+        "edit", "&Edit", "Edit the selected cell…", ("F2",), lambda w: ask_for_value(w, w.stage, w.stage.selected_pair)
+    ),
     Action("play", "&Run", "Play or pause", ("Space",), _sends(Session.toggle_play)),
     Action("faster", "&Run", "Faster", ("+", "="), lambda window: window.transport.change_speed(1)),
     Action("slower", "&Run", "Slower", ("-",), lambda window: window.transport.change_speed(-1)),
@@ -49,10 +71,29 @@ ACTIONS = (
     Action("next episode", "&Run", "To the end of the episode", ("Shift+Right",), _sends(Session.next_episode)),
     Action("previous episode", "&Run", "Back to the episode before", ("Shift+Left",), _sends(Session.previous_episode)),
     Action("next change", "&Run", "Next update that changes a value", ("Ctrl+Right",), _sends(Session.next_change)),
+    Action("previous change", "&Run", "Back to the last such update", ("Ctrl+Left",), _sends(Session.previous_change)),
     Action("rewind", "&Run", "Rewind to the start", ("Home",), _sends(Session.rewind), True),
     Action("latest", "&Run", "To the latest moment", ("End",), _sends(Session.to_latest)),
     Action("go to", "&Run", "Go to episode…", ("Ctrl+G",), lambda window: window.ask_for_episode()),
     Action("restart", "&Run", "Restart with these settings", ("Ctrl+R",), _sends(Session.restart), True),
+    Action("next line", "&Debug", "Next line", ("Down",), lambda window: window.step_by_line(Session.next_line)),
+    Action(
+        "previous line", "&Debug", "Line before", ("Up",), lambda window: window.step_by_line(Session.previous_line)
+    ),
+    Action("next update", "&Debug", "Next update", ("Shift+Down",), _sends(Session.next_update)),
+    Action("previous update", "&Debug", "Update before", ("Shift+Up",), _sends(Session.previous_update)),
+    Action("breakpoint", "&Debug", "Break at the selected state or cell", ("F9",), _toggle_breakpoint, True),
+    Action("next breakpoint", "&Debug", "Run to the next breakpoint", ("F8",), _sends(Session.next_breakpoint)),
+    Action(
+        "previous breakpoint", "&Debug", "Run back to the last one", ("Shift+F8",), _sends(Session.previous_breakpoint)
+    ),
+    Action("clear breakpoints", "&Debug", "Clear the breakpoints", ("Shift+F9",), _sends(Session.clear_breakpoints)),
+    Action("why", "&Debug", "Why this value?", ("?",), lambda w: w.stage.explain(w.stage.selected_pair), True),
+    Action("difference", "&Debug", "To the first difference", ("Ctrl+D",), _sends(Session.to_first_difference)),
+    *(
+        Action(f"take {action}", "", "", (key,), _sends(Session.take_action, action), listed=False)
+        for key, action in _STEERING.items()
+    ),
     *(
         Action(name, "&View", name, (str(number),), partial(_use_layout, name), checkable=True)
         for number, name in enumerate(LAYOUTS, 1)
@@ -88,8 +129,9 @@ def create_actions(window: "Window") -> dict[str, QAction]:
                 menus[action.menu].addSeparator()
             menus[action.menu].addAction(made)
     menus["&View"].addSeparator()
+    views = menus["&View"].addMenu("Show or hide a view")
     for dock in window.board.docks.values():
-        menus["&View"].addAction(dock.toggleViewAction())
+        views.addAction(dock.toggleViewAction())
     return created
 
 

@@ -3,35 +3,47 @@
 import html
 from collections.abc import Callable
 from importlib.metadata import version
+from itertools import zip_longest
+from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from pgrl_core.files.run_file import ENDING
 from pgrl_gui.actions import ACTIONS, key_names
+from pgrl_gui.widgets import open_dialog
 
 
 def ask_for_file(parent: QWidget, chosen: Callable[[str], None]) -> None:
-    dialog = QFileDialog(parent, "Open a problem", filter="Problem files (*.toml);;All files (*)")
+    dialog = QFileDialog(
+        parent, "Open", filter=f"Problems, recordings and runs (*.toml *.jsonl *{ENDING});;All files (*)"
+    )
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(chosen)
-    _open(dialog)
+    open_dialog(dialog)
 
 
-def ask_for_text(parent: QWidget, title: str, question: str, answered: Callable[[str], None]) -> None:
-    dialog = QInputDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setLabelText(question)
-    dialog.textValueSelected.connect(answered)
-    _open(dialog)
+def ask_where_to_save(parent: QWidget, name: str, chosen: Callable[[str], None]) -> None:
+    dialog = QFileDialog(parent, "Save this run", filter=f"Saved runs (*{ENDING})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(ENDING)
+    dialog.selectFile(Path(name).stem + ENDING)
+    dialog.fileSelected.connect(chosen)
+    open_dialog(dialog)
 
 
 def show_keys(parent: QWidget) -> None:
-    rows = "".join(
-        f"<tr><td><b>{html.escape(key_names(action))}</b>&nbsp;&nbsp;&nbsp;</td><td>{action.text}</td></tr>"
-        for action in ACTIONS
-        if action.keys
+    cells = [
+        f"<td><b>{html.escape(key_names(each))}</b>&nbsp;&nbsp;</td><td>{each.text}&nbsp;&nbsp;&nbsp;&nbsp;</td>"
+        for each in ACTIONS
+        if each.keys and each.listed
+    ]
+    half = (len(cells) + 1) // 2
+    rows = "".join(f"<tr>{left}{right}</tr>" for left, right in zip_longest(cells[:half], cells[half:], fillvalue=""))
+    _tell(
+        parent,
+        "Keys",
+        f"<table style='white-space: nowrap'>{rows}</table><p>W A S D, or Alt+1 to Alt+9, choose the agent's next action.</p>",
     )
-    _tell(parent, "Keys", f"<table>{rows}</table>")
 
 
 def show_about(parent: QWidget) -> None:
@@ -44,9 +56,4 @@ def show_about(parent: QWidget) -> None:
 
 
 def _tell(parent: QWidget, title: str, markup: str) -> None:
-    _open(QMessageBox(QMessageBox.Icon.NoIcon, title, markup, QMessageBox.StandardButton.Close, parent))
-
-
-def _open(dialog: QDialog) -> None:
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
+    open_dialog(QMessageBox(QMessageBox.Icon.NoIcon, title, markup, QMessageBox.StandardButton.Close, parent))

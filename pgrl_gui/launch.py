@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from pgrl_core.commands.parser import flag, given_settings
 from pgrl_core.errors import PgrlError
-from pgrl_core.files.problem_file import load_problem
-from pgrl_core.learners import resolve_settings
+from pgrl_core.timeline.opening import open_source
 from pgrl_core.timeline.session import Session
 
 if TYPE_CHECKING:
@@ -21,8 +20,8 @@ _SWITCH_INTERVAL = 0.001  # seconds that the window may wait for another Python 
 
 
 def main(arguments: Namespace) -> int:
-    problem = load_problem(arguments.source or FIRST_PROBLEM)
-    session = Session(problem, resolve_settings(problem, arguments.algorithm, given_settings(arguments), flag))
+    options = given_settings(arguments) | ({"algorithm": arguments.algorithm} if arguments.algorithm else {})
+    session = Session(open_source(arguments.source or FIRST_PROBLEM, options, flag))
     application = create_application()
 
     from pgrl_gui.window import Window

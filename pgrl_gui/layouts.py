@@ -12,6 +12,7 @@ class Row(NamedTuple):
 class Layout(NamedTuple):
     purpose: str
     rows: tuple[Row, ...]
+    debugs: bool = False  # whether it comes with the side panel's page for debugging
 
 
 LAYOUTS = {
@@ -34,5 +35,23 @@ LAYOUTS = {
     "Gradient": Layout(
         "The policy and the variance, large",
         (Row({"World": 36, "Policy now": 28, "Policy over time": 36}, 44), Row({"Variance": 60, "Return": 40}, 56)),
+    ),
+    "Debug": Layout(
+        "Line by line, with breakpoints",
+        (
+            Row({"Pseudocode": 34, "World": 33, "Table": 33}, 54, 44),
+            Row({"Episode": 1}, 17),
+            Row({"Update": 56, "Why this value": 44}, 29, 39),
+        ),
+        debugs=True,
+    ),
+    "Compare": Layout(
+        "Beside a faulty learner, or your own",
+        (
+            Row({"Table": 35, "Other table": 35, "Diagnosis": 30}, 54, 44),
+            Row({"Episode": 1}, 17),
+            Row({"Update": 66, "Both learners": 34}, 29, 39),
+        ),
+        debugs=True,
     ),
 }

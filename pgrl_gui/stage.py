@@ -25,7 +25,8 @@ class Stage:
         self.theme = theme
         self.scale = 1.0
         self.hover: Target | None = None
-        self._selected: Target | None = None
+        self.wanted_layout = ""  # for the window to switch to
+        self.selection: Target | None = None
 
     @property
     def moment(self) -> Moment:
@@ -47,15 +48,27 @@ class Stage:
 
     @property
     def selected_state(self) -> int:
-        chosen = self._selected
+        chosen = self.selection
         return self.problem.likeliest_start if chosen is None or chosen.state is None else chosen.state
 
     @property
     def selected_pair(self) -> int:
         """The one that was clicked, or else the likeliest of the selected state."""
-        if self._selected and self._selected.pair is not None:
-            return self._selected.pair
+        if self.selection and self.selection.pair is not None:
+            return self.selection.pair
         return max(self.problem.pairs_of(self.selected_state), key=self.moment.policy.__getitem__)
+
+    @property
+    def has_selected_pair(self) -> bool:
+        return self.selection is not None and self.selection.pair is not None
+
+    @property
+    def acting_state(self) -> int:
+        """Where the agent acts next; between episodes, where it most likely starts."""
+        moment = self.snapshot.whole_tick
+        return (
+            int(moment.tape.states[moment.t]) if moment.begun and moment.end is None else self.problem.likeliest_start
+        )
 
     def send(self, function: Callable[..., object], *arguments: Any) -> None:
         self.worker.send(function, *arguments)
@@ -73,18 +86,29 @@ class Stage:
         snapshot, self._handled = published.snapshot, published.handled
         self.analyst.gentle = snapshot.running
         if snapshot.moment.problem is not self.problem:
-            self._selected = self.hover = None
+            self.selection = self.hover = None
         elif self.hover and self.hover.step is not None and snapshot.moment is not self.moment:
             self.hover = None
         self.snapshot = snapshot
 
     def point_at(self, target: Target | None) -> None:
-        self.hover = target and self._completed(target)
+        self.hover = target and self.completed(target)
 
     def select(self, target: Target) -> None:
-        target = self._completed(target)
+        target = self.completed(target)
         if target.state is not None and not self.problem.terminal[target.state]:
-            self._selected = target
+            self.selection = target
+
+    def select_pair(self, pair: int) -> None:
+        self.select(Target(pair=pair))
+
+    def select_next_action(self) -> None:
+        pairs = self.problem.pairs_of(self.selected_state)
+        self.select_pair(pairs[(self.selected_pair - pairs.start + self.has_selected_pair) % len(pairs)])
+
+    def explain(self, pair: int) -> None:
+        self.select_pair(pair)
+        self.wanted_layout = "Debug"
 
     def select_neighbour(self, offset: int) -> None:
         states = self.problem.live_states.tolist()
@@ -107,7 +131,7 @@ class Stage:
     def size(self, pixels: float) -> int:
         return round(pixels * self.scale)
 
-    def _completed(self, target: Target) -> Target:
+    def completed(self, target: Target) -> Target:
         state, pair, step = target
         if step is not None and pair is None and step < self.moment.chosen:
             pair = int(self.moment.tape.pairs[step])

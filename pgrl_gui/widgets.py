@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QDialog, QInputDialog, QLabel, QPushButton, QWidget
 
 Made = TypeVar("Made", bound=QObject)
 
@@ -30,3 +30,25 @@ def button(text: str, tip: str, pressed: Callable[[], object]) -> QPushButton:
     made = having(QPushButton(text), toolTip=tip, autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: pressed())
     return made
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def ask_for_text(parent: QWidget, title: str, question: str, answered: Callable[[str], None], text: str = "") -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(literal(question))
+    dialog.setTextValue(text)
+    for label in dialog.findChildren(QLabel):
+        label.setTextFormat(Qt.TextFormat.PlainText)
+    dialog.textValueSelected.connect(answered)
+    open_dialog(dialog)
+
+
+def open_dialog(dialog: QDialog) -> None:
+    """Without blocking the frame timer."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()

@@ -1,7 +1,11 @@
 """The main window. Once a frame it takes the worker's latest snapshot and hands it to the panels and views."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLabel, QLineEdit, QMainWindow, QVBoxLayout, QWidget
 
 from pgrl_core.numerals import count_of
@@ -12,11 +16,15 @@ from pgrl_gui.actions import create_actions
 from pgrl_gui.board import Board
 from pgrl_gui.layouts import LAYOUTS
 from pgrl_gui.panels.banner import Banner
-from pgrl_gui.panels.settings import SettingsPanel
+from pgrl_gui.panels.side import SidePanel
 from pgrl_gui.panels.transport import Transport
 from pgrl_gui.stage import Stage
 from pgrl_gui.theme import DARK, LIGHT, Theme, apply_palette, style_sheet
+from pgrl_gui.widgets import ask_for_text
 from pgrl_gui.worker import Published, Worker
+
+if TYPE_CHECKING:
+    from pgrl_gui.workbench import Workbench
 
 FRAME_MILLISECONDS = 16
 _LARGE_SCREEN = (1700, 900)
@@ -34,7 +42,9 @@ class Window(QMainWindow):
         self.board = Board(stage)
         self.commands = create_actions(self)
         self.transport: Transport = Transport(stage, self.commands)
-        self.settings = SettingsPanel(stage)
+        self.side = SidePanel(stage, self.commands)
+        self.settings = self.side.settings
+        self.workbench: Workbench | None = None
         self.banner = Banner(stage)
         self.status = QLabel()
         self._shown: Published | None = None
@@ -45,7 +55,7 @@ class Window(QMainWindow):
         screen = self.screen().availableGeometry()
         self.resize(min(screen.width(), 2200), min(screen.height(), 1300))
         large = screen.width() >= _LARGE_SCREEN[0] and screen.height() >= _LARGE_SCREEN[1]
-        self.use_layout("Overview" if large else "Step")
+        self.use_layout("Compare" if stage.snapshot.whole_tick.rival else "Overview" if large else "Step")
         self.board.setFocus()
         self.timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=FRAME_MILLISECONDS)
         self.timer.timeout.connect(self.frame)
@@ -58,11 +68,15 @@ class Window(QMainWindow):
             stage.start()  # after the first picture, which loading the compiler and the solver would delay
         if stage.worker.published is not self._shown:
             self._refresh_panels()
+        if stage.wanted_layout:
+            self.use_layout(stage.wanted_layout)
         self.transport.scrubber.flush()
         self.board.refresh()
 
     def use_layout(self, name: str) -> None:
+        self.stage.wanted_layout = ""
         self.board.use_layout(name)
+        self.side.tabs.setCurrentIndex(int(LAYOUTS[name].debugs and self.stage.problem.known))
         for each in LAYOUTS:
             self.commands[each].setChecked(each == name)
 
@@ -84,7 +98,7 @@ class Window(QMainWindow):
         self.presenting = on
         self.commands["present"].setChecked(on)
         self.stage.scale = _PRESENTING_SCALE if on else 1.0
-        for widget in (self.settings, self.menuBar(), self.statusBar()):
+        for widget in (self.side, self.menuBar(), self.statusBar()):
             widget.setVisible(not on)
         if on and self.board.layout_name == "Overview":
             self.use_layout("Step")
@@ -99,13 +113,36 @@ class Window(QMainWindow):
             self.present(False)
 
     def open_file(self, path: str) -> None:
+        self.banner.announce(f"Opening {path}…")
         self.stage.send(Session.open_file, path)
+
+    def ask_where_to_save(self) -> None:
+        dialogs.ask_where_to_save(self, self.stage.problem.name, partial(self.stage.send, Session.save))
+
+    def show_workbench(self) -> None:
+        from pgrl_gui.workbench import Workbench
+
+        self.workbench = self.workbench or Workbench(self, self.stage)
+        self.workbench.show()
+        self.workbench.activateWindow()
+
+    def step_by_line(self, command: Callable[[Session], None]) -> None:
+        if not self.board.docks["Pseudocode"].isVisible():
+            self.use_layout("Debug")
+        self.stage.send(command)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()[:1]):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_file(event.mimeData().urls()[0].toLocalFile())
 
     def ask_for_file(self) -> None:
         dialogs.ask_for_file(self, self.open_file)
 
     def ask_for_episode(self) -> None:
-        dialogs.ask_for_text(self, "Go to episode", "Go to the end of episode:", self._go_to)
+        ask_for_text(self, "Go to episode", "Go to the end of episode:", self._go_to)
 
     def show_keys(self) -> None:
         dialogs.show_keys(self)
@@ -125,6 +162,7 @@ class Window(QMainWindow):
     def _assemble(self) -> None:
         self.setWindowIcon(QIcon(str(asset_path("icons/pgrl.svg"))))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setAcceptDrops(True)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().setSizeGripEnabled(False)
         self.setCentralWidget(centre := QWidget())
@@ -135,7 +173,7 @@ class Window(QMainWindow):
             layout.setSpacing(6)
         whole.addWidget(self.transport)
         whole.addLayout(below, 1)
-        below.addWidget(self.settings)
+        below.addWidget(self.side)
         below.addLayout(right, 1)
         right.addWidget(self.banner)
         right.addWidget(self.board, 1)
@@ -143,9 +181,11 @@ class Window(QMainWindow):
     def _refresh_panels(self) -> None:
         self._shown = published = self.stage.worker.published
         snapshot, moment = published.snapshot, published.snapshot.moment
+        if moment.problem is not self.stage.problem and snapshot.whole_tick.rival:
+            self.stage.wanted_layout = "Compare"
         self.stage.show(published)
         self.transport.refresh()
-        self.settings.refresh()
+        self.side.refresh()
         self.banner.refresh(published.error)
         self.commands["undo"].setEnabled(snapshot.can_undo)
         self.commands["redo"].setEnabled(snapshot.can_redo)

@@ -13,13 +13,14 @@ settings.load_profile("quick")
 def compiled_rules(tmp_path_factory):
     """Compile each rule once, into a cache that is not the user's."""
     os.environ.setdefault("PGRL_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-    from pgrl_core.checker.rules import judge_rule
+    from pgrl_core.checker.rules import judge_rule, playback_rule, rival_rule
     from pgrl_core.engine.background import compile_in_parallel
     from pgrl_core.engine.compiler import compiled
     from pgrl_core.learners import ALGORITHMS
     from pgrl_core.learners.reinforce import SAMPLER
 
     rules = [*(algorithm.rule for algorithm in ALGORITHMS.values()), SAMPLER, judge_rule(False), judge_rule(True)]
+    rules = [*rules[::-1], rival_rule("sarsa"), playback_rule(False)]
     compile_in_parallel(rules)
     for rule in rules:
         compiled(rule)

@@ -65,13 +65,19 @@ def return_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
     width = episodes[-1] - episodes[-2] if len(episodes) > 1 else 1
     name = "each episode" if width == 1 else f"means of {width}" if drawing.x_scale == "linear" else "means of episodes"
     drawing.add(name, 0, (episodes, returns), "dots")
-    if snapshot.moment.algorithm.learns_policy:
+    if (rival := snapshot.whole_tick.rival) and rival.acts:
+        drawing.add(
+            rival.title, 4, _mean_returns([mark.rival or mark for mark in snapshot.marks], drawing.x_scale), "dots"
+        )
+    references: list[tuple[str, float | None]] = []
+    if not problem.known:
+        pass
+    elif snapshot.moment.algorithm.learns_policy:
         drawing.add("exact J(θ)", 1, drawing.along(_EXACT_POINTS, measures.objective))
         best = analyst.latest("best J", measures.best_objective, problem, settings.gamma)
         references = [("best J", best.value if best.current else None)]
         drawing.explain("The best J", best)
     else:
-        references = []
         for label, epsilon in (("best", 0.0), ("best ε-greedy", settings.epsilon)):
             answer = analyst.latest(label, measures.best_values, problem, settings.gamma, epsilon)
             references.append((label, answer.value.start_value if answer.value and answer.current else None))
@@ -87,7 +93,11 @@ def return_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
 
 def error_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
     problem, settings = snapshot.moment.problem, snapshot.settings
-    drawing = _Drawing("error", snapshot, analyst)
+    drawing, rival = _Drawing("error", snapshot, analyst), snapshot.whole_tick.rival
+    if not problem.known:
+        return exploration_chart(snapshot)
+    if rival:
+        drawing.add(rival.title, 4, drawing.along(_EXACT_POINTS, measures.rivals_error))
     if snapshot.moment.algorithm.learns_policy:
         drawing.add("best J − J(θ)", 1, drawing.along(_EXACT_POINTS, measures.objective_gap))
         drawing.explain("The best J", analyst.latest("best J", measures.best_objective, problem, settings.gamma))
@@ -96,6 +106,14 @@ def error_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
     drawing.add("against the best ε-greedy q", 3, drawing.along(_CHEAP_POINTS, measures.value_error, True))
     drawing.explain("q*", analyst.latest("best", measures.best_values, problem, settings.gamma, 0.0))
     return drawing.chart("RMS error", y_limits=(0, math.inf))
+
+
+def exploration_chart(snapshot: Snapshot) -> Chart:
+    rival = snapshot.whole_tick.rival
+    if rival is None or rival.non_greedy is None:
+        return Chart("", (), note="The exact answer is not known, because only some steps of the problem were given.")
+    series = Series("share of actions that were not greedy", *rival.non_greedy, "dots", 4)
+    return Chart("share", (series,), "step", y_limits=(0, math.inf), cursor=snapshot.moment.steps)
 
 
 def policy_chart(snapshot: Snapshot, analyst: Analyst, state: int) -> Chart:

@@ -82,6 +82,15 @@ def objective_gap(mark: Mark) -> float:
     return best_objective(mark.problem, mark.settings.gamma) - objective(mark)
 
 
+def rivals_error(mark: Mark) -> float:
+    assert mark.rival
+    return (
+        objective_gap(mark.rival)
+        if ALGORITHMS[mark.settings.algorithm].learns_policy
+        else value_error(mark.rival, False)
+    )
+
+
 def target_errors(problem: Problem, moment: Moment, settings: Settings, pair: int) -> TargetErrors:
     """For the target that this pair would get at the start of an episode, with Q as it stands."""
     from pgrl_core.exact.chain import Chain

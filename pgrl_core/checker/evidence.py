@@ -146,6 +146,8 @@ def read(seen: Observations, reading: Reading) -> Evidence:
         if len(known) > 4 and counts.max() < len(known) / 2:  # random starting values, and these were never seen
             unjudged[np.searchsorted(starts, changes.step[np.isnan(previous)]) - 1] = True
         changes = changes.where(~(np.isnan(previous) & (changes.value == unseen)))
+    if not seen.typed:  # 0 and −0 differ in their bits
+        changes = changes.where(changes.value != previous_values(before, changes))
     changes = replace(changes, step=np.minimum(changes.step + reading.reported_late, len(steps)))
     before, early = before.copy(), changes.step == 0
     before[changes.cell[early]] = changes.value[early]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pgrl_core.checker.parts import slips
 from pgrl_core.errors import InputError, suggest
-from pgrl_core.settings import normal_name
+from pgrl_core.settings import Settings, normal_name
 
 _TD = ("sarsa", "expected-sarsa", "q-learning")
 _N_STEP = ("sarsa", "expected-sarsa")
@@ -15,7 +15,7 @@ _ALL = (*_VALUES, "reinforce")
 @dataclass(frozen=True)
 class Fault:
     name: str
-    forms: tuple[int, ...]  # the first is the one that the window runs
+    forms: tuple[int, ...]  # the window runs the first that suits the method
     methods: tuple[str, ...]
     line: str  # of the pseudocode
     what: str  # follows "The program"
@@ -31,7 +31,7 @@ _CATALOGUE = (
         "an episode whose first update changes its cell",
     ),
     Fault(
-        "short-buffer", (slips.SHORT_BUFFER, slips.SHORT_BUFFER_TERMINAL_STATE, slips.SHORT_BUFFER_TERMINAL_PAIR), _TD, "take",
+        "short-buffer", (slips.SHORT_BUFFER, slips.SHORT_BUFFER_TERMINAL_STATE, slips.SHORT_BUFFER_TERMINAL_PAIR, slips.SHORT_BUFFER_STATE_ONLY), _N_STEP, "take",
         "keeps n slots, so the newest pair overwrites the one that is due",
         "Keep n + 1 slots, and index them modulo n + 1.",
         "an episode longer than n steps",
@@ -105,7 +105,7 @@ _CATALOGUE = (
         "rewards that differ from step to step",
     ),
     Fault(
-        "wrong-cell", (slips.WRITES_NEWEST, slips.WRITES_LAST_TAKEN, slips.WRITES_NEWEST_OR_TERMINAL), _TD, "update",
+        "wrong-cell", (slips.WRITES_NEWEST, slips.WRITES_NEW_STATE, slips.WRITES_LAST_TAKEN, slips.WRITES_NEWEST_OR_TERMINAL), _TD, "update",
         "writes to the newest pair, not to the one that is due",
         "Update the pair that was stored at time τ.",
         "an episode that visits more than one pair",
@@ -210,6 +210,12 @@ def find_fault(typed: str) -> Fault:
     if (name := normal_name(typed)) not in FAULTS:
         raise InputError(f'there is no fault "{typed}". {suggest(name, FAULTS)}')
     return FAULTS[name]
+
+
+def faults_for(settings: Settings) -> list[Fault]:
+    """Those that this learner can have."""
+    methods = {settings.algorithm, "monte-carlo" * (settings.algorithm == "sarsa" and settings.n == float("inf"))}
+    return [fault for fault in FAULTS.values() if methods & {*fault.methods}]
 
 
 def names_of(bits: int) -> list[str]:

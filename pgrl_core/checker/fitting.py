@@ -1,6 +1,7 @@
 """Finding the numbers that a trial leaves free, by Gauss and Newton's method on many small problems at once."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -13,6 +14,13 @@ from pgrl_core.checker.parts import memory
 _ROUNDS = 24
 _NUDGE = 1e-7
 _MOST_RESIDUALS = 2_000_000  # at a time
+_FEW_STEPS, _GRID_TICKS = 25, 10_000_000
+_USUAL = {
+    "alpha": (0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1),
+    "gamma": (1, 0.99, 0.98, 0.95, 0.9, 0.8, 0.7, 0.5),
+    "epsilon": (0.05, 0.1, 0.2, 0.4),
+    "baseline_alpha": (0.01, 0.1, 0.5),
+}
 _UNBOUNDED = (-np.inf, np.inf)
 _BOUNDS = {"alpha": (1e-9, 1), "gamma": (0, 1), "epsilon": (0, 1), "baseline_alpha": (0, 1), "visit_power": (0.1, 1)}
 
@@ -83,11 +91,32 @@ def fit(bench: Bench, trials: np.ndarray, sample: Evidence) -> tuple[np.ndarray,
     return trials, fits
 
 
-def starting_from(trials: np.ndarray, start: Mapping[str, float]) -> np.ndarray:
-    moved = trials.copy()
-    for name, value in start.items():
-        moved[name][trials["free"] & FREE[name] != 0] = value
-    return moved
+def fit_persistently(bench: Bench, trials: np.ndarray, sample: Evidence) -> tuple[np.ndarray, Bools]:
+    """A trial that fails gets a second start, from the best of the values that people use.
+
+    That escapes false roots, and it is all there is for integer tables and unseen draws, which leave no slope to follow.
+    """
+    fitted, fits = fit(bench, trials, sample)
+    usual = {name: values for name, values in _USUAL.items() if not (sample.reading.of_policy and name == "alpha")}
+    for free in np.unique(trials["free"][~fits]).tolist() if len(sample.script.steps) > _FEW_STEPS else ():
+        names = [name for name in usual if free & FREE[name]]
+        points = list(product(*(usual[name] for name in names)))
+        lost = np.flatnonzero(~fits & (trials["free"] == free))[: _GRID_TICKS // (len(points) * sample.step_count)]
+        if names and len(lost):
+            grid = np.repeat(fitted[lost] if sample.reading.of_policy else trials[lost], len(points))
+            for name, values in zip(names, zip(*points, strict=True), strict=True):
+                grid[name] = np.tile(values, len(lost))
+            outcomes = bench.run(grid, sample, thorough=True)
+            score = (
+                passed(outcomes) * 1e9
+                + outcomes["matched"]
+                + 1 / (2 + np.log1p(np.nan_to_num(outcomes["error"], nan=1e300)))
+            )
+            best = np.arange(len(lost)) * len(points) + score.reshape(len(lost), -1).argmax(axis=1)
+            fitted[lost], fits[lost] = grid[best], passed(outcomes[best])
+            if len(lost := lost[~fits[lost]]):
+                fitted[lost], fits[lost] = fit(bench, fitted[lost], sample)
+    return fitted, fits
 
 
 def with_round_numbers(trials: np.ndarray, digits: int, names: Iterable[str]) -> np.ndarray:

@@ -11,7 +11,7 @@ from pgrl_core.checker.bench import blank_trials
 from pgrl_core.checker.claims import Claims
 from pgrl_core.checker.evidence import Evidence
 from pgrl_core.checker.faults import FAULTS, OF_ACTING
-from pgrl_core.checker.parts import memory, slips
+from pgrl_core.checker.parts import memory
 from pgrl_core.checker.timing import Timing
 from pgrl_core.engine.memory import FOREVER
 from pgrl_core.learners.reinforce import NO_STEP_DISCOUNT, REWARD_TO_GO, TOTAL_RETURN
@@ -73,32 +73,7 @@ def with_faults(trials: np.ndarray, evidence: Evidence, count: int) -> np.ndarra
         grid = np.repeat(own, len(forms))
         grid["faults"] = np.tile(forms, len(own))
         made.append(grid[grid["first_visits"] | (grid["faults"] & sum(FAULTS["last-visit"].forms) == 0)])
-    faulty = np.concatenate(made)
-    return np.concatenate(
-        [
-            faulty,
-            _on_a_grid(
-                faulty[(faulty["faults"] & (slips.INTEGER_TABLE | slips.RESAMPLED) != 0) & (faulty["free"] != 0)]
-            )
-            if count == 1 and evidence.step_count > 25
-            else faulty[:0],
-        ]
-    )
-
-
-def _on_a_grid(trials: np.ndarray) -> np.ndarray:
-    """Truncation and unseen draws leave no slope to follow, so the usual values are tried one by one."""
-    usual = {
-        "alpha": (0.05, *(tenth / 10 for tenth in range(1, 11)), 0.25, 0.75),
-        "gamma": (1, 0.99, 0.98, 0.95, 0.9, 0.8, 0.5),
-        "epsilon": (0.1, 0.2, 0.05),
-    }
-    for name, values in usual.items():
-        free = trials["free"] & FREE[name] != 0
-        grid = np.repeat(trials[free], len(values))
-        grid[name] = np.tile(values, free.sum())
-        trials = np.concatenate([trials[~free], grid])
-    return trials
+    return np.concatenate(made)
 
 
 def _product(first: Iterable[Fields], second: Iterable[Fields]) -> list[Fields]:

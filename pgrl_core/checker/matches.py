@@ -48,7 +48,7 @@ def matches_of(search: Search, fits: list[Fit], claims: Claims) -> list[Match]:
         None,
         "monte-carlo",
     )
-    for found in fits:
+    for found in [each for each in fits if not each.trial["after_own_step"][0]] or fits:
         match = _match(found, claims)
         if not (plain and match["algorithm"] != "monte-carlo" and found.trial["n"][0] >= longest and not claims.n):
             groups.setdefault((match["algorithm"], match.get("averaged_over")), []).append((found, match))

@@ -56,7 +56,7 @@ def settings_of(trial: np.void) -> Settings:
         algorithm=METHOD_NAMES[trial["method"]],
         alpha=float(trial["alpha"]),
         gamma=float(trial["survival" if stops else "gamma"]),
-        epsilon=float(trial["epsilon"]) if trial["method"] == memory.EXPECTED_SARSA else Settings.epsilon,
+        epsilon=float(trial["epsilon"]) if trial["method"] == memory.EXPECTED_SARSA else 0.0,
         n=math.inf if trial["n"] == FOREVER else int(trial["n"]),
         estimator="random-stop" if stops else list(ESTIMATORS)[min(trial["estimator"], NO_INVERSE_PROBABILITY)],
         baseline=float(trial["baseline_constant"])

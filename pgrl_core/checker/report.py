@@ -90,8 +90,8 @@ class Report:
         for name in self.faults:
             fault = FAULTS[name]
             lines = finding.reference_pseudocode if finding else ()
-            line = [f"line   {written_out(maths(each.markup))}" for each in lines if each.key == fault.line][:1]
-            found.append((f"{name}: the program {fault.what}.", [*line, f"fix    {fault.fix}"]))
+            line = [f"line: {written_out(maths(each.markup))}" for each in lines if each.key == fault.line][:1]
+            found.append((f"{name}: the program {fault.what}.", [*line, f"fix:  {fault.fix}"]))
         if self.acting and len(self.acting.shares) > 1:
             found.append(_shares(self.acting, OF_ACTING.name in self.faults))
         found += [(f"Note ({name}): {NOTES[name]}", []) for name in self.notes]
@@ -126,7 +126,7 @@ def _wrong_update(wrong: FirstWrong) -> Paragraph:
         slope = (moment.table[wrong.cell] - old) / update.step_size if update.step_size else 0.0
         lines.append(f"{name} ← {show_number(old, 6)} + {show_number(update.step_size, 6)} × ({show_number(slope, 6)})")
     unchanged = wrong.found == moment.table_before[wrong.cell]
-    lines += [f"right  {expected}", f"yours  {found}" + " (unchanged)" * bool(unchanged)]
+    lines += [f"right: {expected}", f"yours: {found}" + " (unchanged)" * bool(unchanged)]
     return f"The first wrong update is of {name}, in episode {wrong.episode:,} at t = {wrong.t:,}:", lines
 
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from pgrl_core.arrays import Floats
-from pgrl_core.checker.faults import FAULTS, OF_ACTING, Fault, find_fault
+from pgrl_core.checker.faults import OF_ACTING, faults_for, find_fault
 from pgrl_core.checker.hypotheses import METHOD_NAMES
+from pgrl_core.checker.parts import slips
 from pgrl_core.checker.parts.memory import LONGEST_CARRY, TRIAL, Extra, blank_scratch
 from pgrl_core.checker.parts.rival import RivalMemory
 from pgrl_core.checker.rules import rival_rule
@@ -29,12 +30,6 @@ from pgrl_core.settings import Settings
 from pgrl_core.timeline.moment import Moment, Rival
 
 
-def faults_for(settings: Settings) -> list[Fault]:
-    """Those that this learner can have."""
-    methods = {settings.algorithm, "monte-carlo" * (settings.algorithm == "sarsa" and settings.n == float("inf"))}
-    return [fault for fault in FAULTS.values() if methods & {*fault.methods}]
-
-
 class RivalMachine(Machine):
     register_type = TRIAL
 
@@ -47,7 +42,10 @@ class RivalMachine(Machine):
         self.tables, self.learned_values = (np.repeat(each, 2, axis=0) for each in (self.tables, self.learned_values))
         self.registers["method"] = METHOD_NAMES.index(settings.algorithm)
         registers = self.registers.copy()
-        registers["faults"], registers["follows"] = self.fault.forms[0], not self.acts
+        form = next(
+            each for each in self.fault.forms if self.algorithm.looks_ahead or not each & slips.USES_NEXT_ACTION
+        )
+        registers["faults"], registers["follows"] = form, not self.acts
         registers["first_visits"] = self.fault.name == "last-visit"
         tape = blank_tape(len(self.tape.states) + LONGEST_CARRY)
         work = blank_workspace(problem, self.algorithm.learns_policy)
@@ -92,7 +90,8 @@ class RivalMachine(Machine):
         if rival.registers["halt"][0] != RUNNING:
             account += " It has since diverged and stopped."
         return replace(
-            moment, rival=Rival(self.fault.name, self.tables[1].copy(), tick, account, self.fault.name, self.acts)
+            moment,
+            rival=Rival(self.fault.name, self.tables[1].copy(), tick, ((account, ()),), self.fault.name, self.acts),
         )
 
     def _changing_arrays(self, whole: bool) -> list[np.ndarray]:

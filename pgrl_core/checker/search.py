@@ -10,10 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pgrl_core.arrays import Bools, Floats
+from pgrl_core.arrays import Floats
 from pgrl_core.checker.bench import Bench, blank_trials, passed
 from pgrl_core.checker.evidence import Evidence
-from pgrl_core.checker.fitting import fit, fit_by_episode, starting_from, with_round_numbers
+from pgrl_core.checker.fitting import fit, fit_by_episode, fit_persistently, with_round_numbers
 from pgrl_core.checker.hypotheses import FREE, remembers
 from pgrl_core.checker.parts import memory, slips
 from pgrl_core.checker.timing import Timing, timing_of
@@ -23,30 +23,6 @@ _SHORT = 60  # steps of an episode that a sample keeps, if the program updates a
 _EARLY = 300  # changed stretches among which the first sample is chosen
 _FIRST_LOOK = 12  # changed stretches on which a step size by episode is tried first
 _MOST_SCHEDULES = 24  # trials that get that try
-_OTHER_STARTS = (
-    {"alpha": 0.1, "gamma": 0.99, "baseline_alpha": 0.02},
-    {"alpha": 0.8, "gamma": 0.6, "baseline_alpha": 0.5},
-)
-_SHAPE = (
-    "faults",
-    "method",
-    "n",
-    "first_visits",
-    "backwards",
-    "by_visits",
-    "visit_offset",
-    "stepwise",
-    "pooled",
-    "averaging",
-    "estimator",
-    "survival",
-    "centring",
-    "source",
-    "bessel",
-    "raw_if_flat",
-    "after_own_step",
-    "free",
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,19 +150,15 @@ class Search:
         chosen = self.telling[min(enough, len(self.telling[:6]) - 1)] if recalls else self._best_stretch
         sample = evidence.prefix(chosen + 1, longest) if recalls else evidence.excerpt([chosen], longest)
         misfit = self.bench.run(trials, sample, thorough=True)["worst_misfit"] * (not evidence.reading.of_policy)
+        misfit[trials["faults"] & (slips.INTEGER_TABLE | slips.RESAMPLED) != 0] = (
+            0  # their pattern depends on the numbers
+        )
         survivors = [trials[:0]]
         for level in (0, 1):
             if len(some := trials[misfit == level]):
-                fitted, alive = fit(self.bench, some, sample)
-                for start in (
-                    _OTHER_STARTS
-                    if level == 0 and sample.step_count * len(some) < 200_000 and self.evidence.step_count > 25
-                    else ()
-                ):
-                    if (lost := ~alive & (some["free"] != 0)).any():
-                        fitted[lost], alive[lost] = fit(self.bench, starting_from(some[lost], start), sample)
-                survivors.append(fitted[kept := _distinct(fitted, alive)])
-                if fits := self._widen(survivors[-1], some[kept], [] if longest else [chosen], chosen, recalls):
+                fitted, alive = (fit if level else fit_persistently)(self.bench, some, sample)
+                survivors.append(fitted[alive])
+                if fits := self._widen(survivors[-1], some[alive], [] if longest else [chosen], chosen, recalls):
                     return fits, survivors[-1]
         return [], np.concatenate(survivors)
 
@@ -207,7 +179,7 @@ class Search:
             sample = evidence.prefix(whole[-1] + 1) if recalls else evidence.excerpt(whole)
             trials, alive = fit(self.bench, trials, sample)
             if (lost := ~alive & (trials["free"] != 0)).any():  # numbers from too short a sample can be a bad start
-                trials[lost], alive[lost] = fit(self.bench, starts[lost], sample)
+                trials[lost], alive[lost] = fit_persistently(self.bench, starts[lost], sample)
             trials, starts = trials[alive], starts[alive]
         return fits
 
@@ -275,16 +247,6 @@ def _believable(found: Fit) -> bool:
 def _progress(found: Fit) -> tuple[float, float]:
     failed_at = np.inf if found.passed else float(found.outcome["failed_at"])
     return failed_at - 1.5 * bool(found.varying), float(found.outcome["matched"])
-
-
-def _distinct(trials: np.ndarray, alive: Bools) -> list[int]:
-    """The first live one of each shape. Integer tables are tried on a grid of numbers, and all of those stay."""
-    first: dict[object, int] = {}
-    for index in np.flatnonzero(alive).tolist():
-        first.setdefault(
-            (trials[list(_SHAPE)][index].item(), index * bool(trials["faults"][index] & slips.INTEGER_TABLE)), index
-        )
-    return list(first.values())
 
 
 def _one_by_one(trials: np.ndarray) -> Iterator[np.ndarray]:

@@ -108,8 +108,7 @@ def _correct(search: Search, fits: list[Fit], claims: Claims) -> Finding:
     fits = [found for found in fits if found.outcome["set_aside"] == fewest]
     best = fits[0]
     if fewest:
-        faulty = with_faults(best.trial, best.evidence, 1)
-        faulty["free"] = 0
+        faulty = _skipping(best)
         outcomes = search.bench.run(faulty, best.evidence)
         if (explains := passed(outcomes) & (outcomes["set_aside"] == 0)).any():
             return _skipped_by_a_fault(search, best, faulty[explains], claims)
@@ -130,7 +129,7 @@ def _without_news(search: Search, claims: Claims) -> Finding:
     best = search.verify(trials[:1] if evidence.seen.typed else trials[[trials["n"].argmin()]])
     notes = ["table-never-changed"] * (not evidence.seen.typed)
     if not evidence.seen.typed and due.all():
-        faulty = with_faults(best.trial, evidence, 1)
+        faulty = _skipping(best)
         outcomes = search.bench.run(faulty)
         explains = passed(outcomes) & (outcomes["set_aside"] == 0)
         if (integer := explains & (faulty["faults"] == slips.INTEGER_TABLE)).any() or claims.algorithm is None:
@@ -140,6 +139,13 @@ def _without_news(search: Search, claims: Claims) -> Finding:
     return Finding(
         "undetermined", search, best, for_playback(search, best), untested=_untested(search, best), notes=notes
     )
+
+
+def _skipping(found: Fit) -> np.ndarray:
+    fixed = found.trial.copy()
+    fixed["free"] = 0
+    faulty = with_faults(fixed, found.evidence, 1)
+    return faulty[faulty["faults"] & slips.SKIPS != 0]
 
 
 def _skipped_by_a_fault(search: Search, sound: Fit, faulty: np.ndarray, claims: Claims) -> Finding:
@@ -282,7 +288,6 @@ def _untested(search: Search, found: Fit, named: list[str] | None = None) -> dic
     trials = np.repeat(found.trial, len(forms) + 1)
     trials["faults"][1:] |= [form | slips.UNGUIDED * (form == slips.RESAMPLED) for _, form in forms]
     trials["first_visits"][1:] |= [fault.name == "last-visit" for fault, _ in forms]
-    trials["generator"] = 1
     outcomes = search.bench.run(trials, found.evidence, thorough=not found.passed)
     base, others = outcomes[0], outcomes[1:]
     if found.passed:

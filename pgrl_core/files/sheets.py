@@ -186,7 +186,11 @@ def _workbook_rows(content: bytes, path: Path) -> list[list[object]]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.start]
+        sheets = [
+            sheet
+            for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+            if sheet.start
+        ]
     except CalamineError as cause:
         raise InputError(f"{path}: cannot be read as a workbook ({cause})") from None
     if len(sheets) != 1:

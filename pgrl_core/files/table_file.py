@@ -87,7 +87,7 @@ def _sheet_entries(source: Source, actions: set[str]) -> Iterator[Entry]:
             )
         heads, body = [str(column) for column in range(width)], rows
         keys = heads
-    if len(heads) == width - 1 and all(len(row.cells) == width for row in body):
+    if len(heads) == width - 1 and keys[0] not in _STATE and all(len(row.cells) == width for row in body):
         heads, keys = ["", *heads], ["", *keys]
     elif keys[0] in actions - _STATE or is_number(heads[0]):
         heads, body = ["", *heads], [Row(line, [str(state), *cells]) for state, (line, cells) in enumerate(body)]
@@ -112,7 +112,7 @@ def _from_the_header(rows: list[Row], actions: set[str]) -> list[Row]:
     named = [i for i in range(data + 1) if (keys := {*map(loose, rows[i].cells)}) & _STATE and len(keys) > 1]
     above = [cell for cell in rows[data - 1].cells if cell]
     is_title = len(above) == 1 and bool(rows[data - 1].cells[0]) and loose(above[0]) not in actions
-    return rows[named[-1] if named else data if is_title else data - 1 :]
+    return rows[named[0] if named else data if is_title else data - 1 :]
 
 
 def _fits(rows: list[Row], index: int) -> bool:

@@ -57,15 +57,12 @@ def _describe(moment: Moment, pair: int) -> tuple[str, Text, float]:
     """Where it happened, its arithmetic, and how much of the old value it replaced."""
     place, new = f"episode {moment.episode:,}", show_number(moment.value_of(pair), DIGITS)
     if update := moment.value_update:
-        arithmetic = value_arithmetic(moment, 4)
-        terms = [*arithmetic.terms[2:], *arithmetic.result[-1:]]
-        text = [span for term in terms[:-1] for span in (*term.numbers, *plain(" "))]
-        equals = arithmetic.result[0].numbers[0].text[0]
-        return f"{place}, τ = {update.tau:,}", (*text, *plain(f"{equals} "), *terms[-1].numbers), update.step_size
+        text = [span for term in value_arithmetic(moment, 4).terms[2:] for span in (*term.numbers, *plain(" "))]
+        return f"{place}, τ = {update.tau:,}", (*plain(f"{new} ← "), *text), update.step_size
     if not isinstance(moment.update, PolicyUpdate):
         return place, plain(f"edited to {new}"), 1.0
     if not moment.update.applied:
         return place, plain("added to the batch"), 0.0
     old, slope = moment.value_of(pair, moment.update.old_theta), moment.value_of(pair, moment.update.gradient)
     numbers = (show_number(number, DIGITS) for number in (old, moment.update.step_size, slope))
-    return place, plain("{} + {} × ({}) ≈ ".format(*numbers) + new), 0.0
+    return place, plain("{} ← {} + {} × ({})".format(new, *numbers)), 0.0

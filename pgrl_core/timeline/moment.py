@@ -16,6 +16,8 @@ from pgrl_core.numerals import show_number
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.settings import Settings
 
+Account = tuple[tuple[str, tuple[str, ...]], ...]  # sentences, each with lines set out under it
+
 
 @dataclass(frozen=True)
 class ValueUpdate:
@@ -57,10 +59,11 @@ class Rival:
     title: str
     table: Floats  # NaN where it is not known
     first_difference: int  # a tick; 0 for none so far
-    account: str  # of that difference, or of why there is none
+    account: Account
     fault: str | None = None
     acts: bool = False  # on steps of its own
     tolerance: float = 0.0
+    non_greedy: tuple[Floats, Floats] | None = None  # steps, and the share of such actions around each
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,10 +60,11 @@ class _Instant:
 
 
 class Session(Player):
-    def __init__(self, problem: Problem, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, opened: Opened, clock: Callable[[], float] = time.monotonic) -> None:
         super().__init__(clock)
-        self.versions = Versions(Version(Timeline(Machine(problem, settings))), clock)
+        self.versions = Versions(Version(opened.timeline), clock)
         self._instant = _Instant(self.timeline)
+        self._arrive(opened)
 
     @property
     def timeline(self) -> Timeline:
@@ -109,8 +110,7 @@ class Session(Player):
 
     def show(self, opened: Opened) -> None:
         self._begin(Version(opened.timeline))
-        self.breakpoints, self.notice = opened.breakpoints, opened.notice
-        self.travel(opened.tick, opened.last_tick, lambda: self._confirm(opened))
+        self._arrive(opened)
 
     def save(self, path: str) -> None:
         save_run(Path(path), self.timeline, self.breakpoints)
@@ -165,8 +165,10 @@ class Session(Player):
             self.notice = "No other learner is running. Choose a fault in the Compare layout."
         elif rival.first_difference:
             self.travel(rival.first_difference)
-        elif self.timeline.problem.known:
+        elif self.timeline.problem.known and not rival.acts:
             self._next_difference()
+        else:
+            self.notice = "There is no update in which the two differ on the same steps."
 
     # Taking the wheel.
 
@@ -218,6 +220,11 @@ class Session(Player):
 
     def redo(self) -> None:
         self._switch(self.versions.redo)
+
+    def _arrive(self, opened: Opened) -> None:
+        self.breakpoints, self.notice = opened.breakpoints, opened.notice
+        if opened.tick or opened.last_tick:
+            self.travel(opened.tick, opened.last_tick, lambda: self._confirm(opened))
 
     def _confirm(self, opened: Opened) -> None:
         if opened.table_sum is not None and not math.isclose(opened.table_sum, table_sum(self.timeline), rel_tol=1e-9):

@@ -56,7 +56,9 @@ class Exercise:
             raise InputError(f"{place(self.symbols[0])}: REINFORCE needs it as a number")
         if algorithm == "expected-sarsa" and claims.epsilon is None:
             raise InputError(f"{place('epsilon')}: Expected SARSA needs it")
-        stated = _STAND_INS | {key: value for key, value in vars(claims).items() if value is not None}
+        stated = {"epsilon": 0.0, **_STAND_INS} | {
+            key: value for key, value in vars(claims).items() if value is not None
+        }
         self.settings = Settings(
             **stated
             | ({"algorithm": "sarsa", "n": math.inf} if algorithm == "monte-carlo" else {"algorithm": algorithm})

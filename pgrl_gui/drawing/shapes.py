@@ -80,3 +80,7 @@ def draw_arrowhead(painter: QPainter, tip: QPointF, angle: float, length: float,
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(ink))
     painter.drawPolygon(QPolygonF([tip, *back]))
+
+
+def draw_breakpoint(painter: QPainter, centre: QPointF, theme: Theme) -> None:
+    draw_rounded(painter, box(centre, 10, 10), 5, theme.warning, theme.panel)

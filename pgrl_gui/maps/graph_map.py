@@ -57,7 +57,7 @@ class GraphMap:
 
     def paint_background(self, painter: QPainter) -> None:
         problem, theme = self._problem, self._stage.theme
-        for outcome in range(len(problem.successor) * self._detailed):
+        for outcome in self._real_outcomes() * self._detailed:
             path = self._arrow(outcome)
             painter.strokePath(path, pen(theme.faint, 1.2))
             tip, before = self._arrival(path, self.state_rect(problem.successor[outcome]))
@@ -75,7 +75,7 @@ class GraphMap:
 
     def paint_nodes(self, painter: QPainter) -> None:
         problem, theme = self._problem, self._stage.theme
-        for outcome in range(len(self._label_shares)):
+        for outcome in self._real_outcomes() * bool(self._label_shares):
             self._paint_outcome_label(painter, outcome)
         for pair in np.flatnonzero(self._has_node).tolist():
             draw_rounded(painter, rect := self.pair_rect(pair), 4, theme.window)
@@ -131,6 +131,10 @@ class GraphMap:
             return Target(int(self._problem.pair_state[pair]), pair)
         return Target(state) if self.state_rect(state).contains(point) else None
 
+    def _real_outcomes(self) -> list[int]:
+        observed = self._problem.observed
+        return list(range(len(self._problem.successor))) if observed is None else np.flatnonzero(observed).tolist()
+
     def _spread_labels(self) -> list[float]:
         """How far along its arrow each label sits: where it covers the fewest nodes and other labels."""
         problem, size = self._problem, self.text_size
@@ -176,7 +180,7 @@ class GraphMap:
         problem, theme, size = self._problem, self._stage.theme, max(9, self.text_size - 3)
         reward, noise, chance = problem.reward[outcome], problem.noise[outcome], problem.probability[outcome]
         parts = [f"{chance:.0%}" if round(chance, 2) == chance else f"p {chance:.3g}"] * int(
-            chance < 1 and self._radius > 15
+            chance < 1 and self._radius > 15 and problem.known
         )
         if reward or noise:
             parts.append(show_number(reward, signed=True) + f" ± {show_number(noise)}" * bool(noise))

@@ -3,15 +3,17 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from pgrl_core.engine.memory import OUT_OF_STEPS
 from pgrl_core.numerals import count_of, show_number
-from pgrl_core.timeline.moment import Moment
+from pgrl_core.timeline.moment import Moment, PolicyUpdate
 from pgrl_gui.stage import Stage
 
 FIRST_HINT = "Press → to take the first step, or Space to play. ← goes back."
 _ENDINGS = {
     "terminal": "That ends the episode.",
     "horizon": "That is the horizon, so the episode ends.",
-    "cut off": "The step limit cuts the episode off.",
+    "cut off": "The episode is cut off there.",
+    "random stop": "Chance stops the episode there.",
 }
 
 
@@ -31,6 +33,10 @@ class Banner(QLabel):
         else:
             self._say("Learning. Space pauses." if self.stage.hurried else narrate(snapshot.moment), "story")
 
+    def announce(self, text: str) -> None:
+        """Until the worker answers."""
+        self._say(text, "hint")
+
     def _say(self, text: str, kind: str) -> None:
         self.setText(text)
         if self.property("kind") != kind:
@@ -43,6 +49,9 @@ class Banner(QLabel):
 
 def narrate(moment: Moment) -> str:
     problem, tape, t = moment.problem, moment.tape, moment.t
+    if moment.edit:
+        old, new = show_number(moment.edit.old, 5), show_number(moment.table[moment.edit.cell], 5)
+        return f"You changed {moment.cell_name(moment.edit.cell)} from {old} to {new}."
     sentences = []
     if moment.acted:
         action = problem.action_name(int(tape.pairs[t - 1])) + " (exploring)" * bool(tape.explored[t - 1])
@@ -52,6 +61,8 @@ def narrate(moment: Moment) -> str:
             f"In {before} the agent chose {action}, got {show_number(tape.rewards[t], signed=True)} and {arrival}."
         ]
         sentences += [_ENDINGS.get(moment.ending, "")]
+    elif moment.end is None:
+        sentences.append(f"The agent is in {problem.states[tape.states[t]]}.")
     else:
         sentences.append("The episode is over.")
     if update := moment.value_update:
@@ -60,7 +71,13 @@ def narrate(moment: Moment) -> str:
             f"Q({name}) stays at {old}." if update.new == update.old else f"Q({name}) goes from {old} to {new}."
         )
     elif moment.update:
-        sentences.append(f"θ is updated from its {count_of(t, 'step')}.")
+        waits = isinstance(moment.update, PolicyUpdate) and not moment.update.applied
+        sentences.append(
+            "Its estimate joins the batch."
+            if waits
+            else f"θ is updated from {count_of(len(moment.just_updated), 'step')}."
+        )
     if moment.end is not None and not moment.episode_done and not moment.algorithm.learns_policy:
         sentences.append(f"{count_of(len(moment.pending), 'update')} still pending.")
+    sentences.append("These were the last of the given steps." * (moment.halt == OUT_OF_STEPS))
     return " ".join(filter(None, sentences))

@@ -9,14 +9,20 @@ from pgrl_gui.drawing.shapes import EXPLORED_SIGN, box, draw_role, draw_rounded
 from pgrl_gui.drawing.text import LEFT, draw_label, draw_text
 from pgrl_gui.stage import Stage
 
-_LINE = 20
+_LINE = 18
 
 
 class Legend(QWidget):
     def __init__(self, stage: Stage) -> None:
         super().__init__()
         self.stage = stage
+        self._shown: object = None
         self.setFixedHeight(6 * _LINE)
+
+    def refresh(self) -> None:
+        if self._shown != (shown := (self.stage.theme.name, self.stage.moment.algorithm.learns_policy)):
+            self._shown = shown
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, for_values = self.stage.theme, not self.stage.moment.algorithm.learns_policy

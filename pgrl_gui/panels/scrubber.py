@@ -21,7 +21,7 @@ class Scrubber(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Timeline")
-        self.setToolTip("Drag to any past moment. Lines are the ends of episodes, and dots are changes of settings.")
+        self.setToolTip("Drag to any past moment. Lines are the ends of episodes, and dots are your own changes.")
 
     def flush(self) -> None:
         """Ask for the newest place only once the worker has caught up, so that a drag builds no backlog."""

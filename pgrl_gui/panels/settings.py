@@ -1,24 +1,20 @@
-"""The side panel: the problem, the algorithm and their settings."""
+"""The side panel's first page: the problem, the algorithm and their settings."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QToolButton, QVBoxLayout, QWidget
 
 from pgrl_core.files.problem_file import built_in_problems, load_problem
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import PARAMETERS, Settings
+from pgrl_core.settings import EPSILON, PARAMETERS, SEED, Settings
 from pgrl_core.timeline.session import Session
-from pgrl_gui.panels.legend import Legend
 from pgrl_gui.panels.parameter_row import ParameterRow
 from pgrl_gui.stage import Stage
 from pgrl_gui.widgets import aside, having, heading
 
-WIDTH = 244
 
-
-class SettingsPanel(QScrollArea):
+class SettingsPanel(QWidget):
     def __init__(self, stage: Stage) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self.stage = stage
         self._problems = [load_problem(name) for name in built_in_problems()]
         self._shown: tuple[Problem, Settings, int] | None = None
@@ -31,16 +27,10 @@ class SettingsPanel(QScrollArea):
         self.description, self.summary = aside(), aside()
         self.rows = {name: ParameterRow(parameter) for name, parameter in PARAMETERS.items()}
         self.fold = having(QToolButton(), objectName="fold", checkable=True)
-        self.legend = Legend(stage)
 
-        self.setWidget(body := having(QFrame(), objectName="card"))
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFixedWidth(WIDTH)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        layout = QVBoxLayout(body)
-        layout.setContentsMargins(12, 8, 12, 8)
-        layout.setSpacing(5)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
         groups: list[list[QWidget]] = [
             [heading("Problem"), self.problem_box, self.description],
             [heading("Algorithm"), self.algorithm_box, self.summary],
@@ -51,8 +41,6 @@ class SettingsPanel(QScrollArea):
             for widget in group:
                 layout.addWidget(widget)
             layout.addSpacing(3)
-        layout.addStretch()
-        layout.addWidget(self.legend)
 
         self.problem_box.activated.connect(self._problem_chosen)
         self.algorithm_box.activated.connect(self._algorithm_chosen)
@@ -74,10 +62,12 @@ class SettingsPanel(QScrollArea):
         for name, row in self.rows.items():
             row.show_value(getattr(settings, name))
         self._show_rows()
-        self.legend.update()
 
     def _index_of(self, problem: Problem) -> int:
-        """A file that was opened joins the list."""
+        """A file that was opened joins the list. Given steps are in it only while they are shown."""
+        if not self._problems[-1].known:
+            self.problem_box.removeItem(len(self._problems) - 1)
+            self._problems.pop()
         for index, known in enumerate(self._problems):
             if known.source == problem.source:
                 self._problems[index] = problem
@@ -89,6 +79,10 @@ class SettingsPanel(QScrollArea):
 
     def _show_rows(self) -> None:
         used = ALGORITHMS[self.stage.snapshot.settings.algorithm].parameters
+        if not self.stage.problem.known:  # nothing acts, and nothing is drawn
+            expects = self.stage.snapshot.settings.algorithm == "expected-sarsa"
+            used = tuple(each for each in used if each.main and each is not SEED and (each is not EPSILON or expects))
+        self.fold.setVisible(self.stage.problem.known)
         self.fold.setText("− Fewer settings" if self.fold.isChecked() else "+ More settings")
         for row in self.rows.values():
             row.setVisible(row.parameter in used and (row.parameter.main or self.fold.isChecked()))

@@ -37,7 +37,8 @@ class Transport(QFrame):
         self.speed.valueChanged.connect(self._speed_moved)
         self.place = heading()
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.place.setFixedSize(215, 28)
+        self.place.setFixedHeight(28)
+        self.place.setMinimumWidth(130)
         self.scrubber = Scrubber(stage)
 
         layout = QHBoxLayout(self)
@@ -63,6 +64,9 @@ class Transport(QFrame):
                 self._actions[name].setIcon(icon(name, theme.text))
             self._actions["play"].setIcon(icon("pause" if snapshot.running else "play", theme.accent))
         self.place.setText(f"Episode {snapshot.moment.episode:,}, t = {snapshot.moment.t:,}")
+        self.place.setMinimumWidth(
+            max(self.place.minimumWidth() * snapshot.running, self.place.sizeHint().width(), 130)
+        )
         self.scrubber.update()
 
     def _button(self, name: str) -> QToolButton:

@@ -6,14 +6,18 @@ from pgrl_core.analysis import charts
 from pgrl_core.analysis.chart import Chart
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.chart import ChartView
+from pgrl_gui.views.diagnosis import DiagnosisView
 from pgrl_gui.views.episode import EpisodeView
+from pgrl_gui.views.history import HistoryView
 from pgrl_gui.views.policy import PolicyView
+from pgrl_gui.views.pseudocode import PseudocodeView
+from pgrl_gui.views.rival_table import RivalTableView
 from pgrl_gui.views.table import TableView
 from pgrl_gui.views.update import UpdateView
 from pgrl_gui.views.view import Canvas
 from pgrl_gui.views.world import WorldView
 
-View = Canvas | ChartView
+View = Canvas | ChartView | DiagnosisView
 
 
 def _policy_over_time(stage: Stage) -> View:
@@ -36,6 +40,27 @@ def _variance(stage: Stage) -> View:
     return ChartView(stage, title, make)
 
 
+def _error_title(stage: Stage) -> str:
+    return "Error against the exact answer" if stage.problem.known else "Exploration"
+
+
+def _error(stage: Stage) -> View:
+    return ChartView(stage, lambda: _error_title(stage), lambda: charts.error_chart(stage.snapshot, stage.analyst))
+
+
+def _both_learners(stage: Stage) -> View:
+    """On the same steps the returns are the same, so then it is the errors that differ."""
+
+    def acts() -> bool:
+        return bool((rival := stage.snapshot.whole_tick.rival) and rival.acts)
+
+    return ChartView(
+        stage,
+        lambda: "Return" if acts() else _error_title(stage),
+        lambda: (charts.return_chart if acts() else charts.error_chart)(stage.snapshot, stage.analyst),
+    )
+
+
 VIEWS: dict[str, Callable[[Stage], View]] = {
     "World": WorldView,
     "Table": TableView,
@@ -46,8 +71,11 @@ VIEWS: dict[str, Callable[[Stage], View]] = {
     "Return": lambda stage: ChartView(
         stage, lambda: "Return", lambda: charts.return_chart(stage.snapshot, stage.analyst)
     ),
-    "Error": lambda stage: ChartView(
-        stage, lambda: "Error against the exact answer", lambda: charts.error_chart(stage.snapshot, stage.analyst)
-    ),
+    "Error": _error,
     "Variance": _variance,
+    "Pseudocode": PseudocodeView,
+    "Why this value": HistoryView,
+    "Other table": RivalTableView,
+    "Diagnosis": DiagnosisView,
+    "Both learners": _both_learners,
 }

@@ -95,7 +95,7 @@ class ChartView(QWidget):
         if (
             event.type() == QEvent.Type.MouseButtonPress
             and isinstance(event, QMouseEvent)
-            and not self.chart.categories
+            and self.chart.x_label == "episode"
         ):
             episode = round(self._x_at(event.position().toPoint()))
             self.stage.send(Session.seek_episode, min(episode, self.stage.snapshot.last_episode))
@@ -177,6 +177,6 @@ class ChartView(QWidget):
             if series.style != "reference" and len(series.x):
                 nearest = int(np.abs(series.x - x).argmin())
                 categories = self.chart.categories
-                place = f"n = {categories[nearest]}" if categories else f"episode {series.x[nearest]:,.0f}"
+                place = f"n = {categories[nearest]}" if categories else f"{self.chart.x_label} {series.x[nearest]:,.6g}"
                 lines.append(f"{series.name or '   sampled'}: {show_number(series.y[nearest], 6)} at {place}")
         return "\n".join(lines)

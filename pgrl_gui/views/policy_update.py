@@ -25,7 +25,7 @@ class PolicyUpdateSheet:
         canvas, moment = self.canvas, self.canvas.stage.moment
         self._size = int(max(11, min(canvas.stage.size(15), canvas.height() / 12, canvas.width() / 80)))
         bar = canvas.verticalScrollBar()
-        set_extent(bar, moment.t, self._visible_rows())
+        set_extent(bar, len(moment.just_updated) or moment.t, self._visible_rows())
         if self._followed is not moment:
             self._followed = moment
             bar.setValue(0 if moment.update else bar.maximum())
@@ -34,7 +34,7 @@ class PolicyUpdateSheet:
         canvas, stage, size = self.canvas, self.canvas.stage, self._size
         moment, theme, height = stage.moment, stage.theme, _ROW * self._size
         first = canvas.verticalScrollBar().value()
-        steps = range(first, min(moment.t, first + self._visible_rows()))
+        steps = (moment.just_updated or range(moment.t))[first : first + self._visible_rows()]
         rows = [step_row(moment, t, stage.short_action) for t in steps]
         heads = column_heads(moment)
         widths = [

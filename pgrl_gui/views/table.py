@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QComboBox
 
@@ -13,7 +13,9 @@ from pgrl_core.arrays import Floats
 from pgrl_core.learners.softmax import preferences
 from pgrl_core.numerals import show_number
 from pgrl_core.timeline.arithmetic import Role, Target
+from pgrl_gui.cell_menu import ask_for_value
 from pgrl_gui.drawing.colour_scale import ColourScale
+from pgrl_gui.drawing.shapes import draw_breakpoint, draw_rounded
 from pgrl_gui.drawing.text import colour, draw_label, draw_paragraph, draw_text, fitted_number, text_width
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.state_rows import StateRows
@@ -54,6 +56,7 @@ POLICY_SOURCES: dict[str, Source] = {
     "preferences θ·x(s,a)": lambda stage: Answer(preferences(stage.problem, stage.moment.table), current=True),
     "exact q*": _best,
 }
+PREFERENCES_FIRST = dict(sorted(POLICY_SOURCES.items(), key=lambda item: "exact" in item[0]))
 
 
 class TableView(StateRows):
@@ -76,13 +79,34 @@ class TableView(StateRows):
 
     def shown(self) -> Hashable:
         waiting_for = 0 if self.answer.current else self.stage.analyst.version
-        return super().shown(), self.source_box.currentIndex(), self.stage.snapshot.settings, waiting_for
+        return (
+            super().shown(),
+            self.source_box.currentIndex(),
+            self.stage.selection,
+            self.stage.snapshot.settings,
+            waiting_for,
+        )
+
+    def sources(self) -> dict[str, Source]:
+        if not self.stage.moment.algorithm.learns_policy:
+            return VALUE_SOURCES
+        return (
+            POLICY_SOURCES
+            if self.stage.problem.known and not self.stage.snapshot.whole_tick.rival
+            else PREFERENCES_FIRST
+        )
+
+    def is_learned(self, values: Floats) -> bool:
+        return values is self.stage.moment.table
+
+    def scale_values(self, values: Floats) -> Floats:
+        return values
 
     def body_ems(self) -> tuple[float, float]:
         return 3.4 * self._columns(), (7.0 if self._shares_columns() else 12.0) * self._columns()
 
     def arrange(self) -> None:
-        sources = POLICY_SOURCES if self.stage.moment.algorithm.learns_policy else VALUE_SOURCES
+        sources = self.sources()
         if sources is not self._sources:
             self._sources = sources
             self.source_box.clear()
@@ -104,15 +128,15 @@ class TableView(StateRows):
             draw_paragraph(painter, self.area.adjusted(20, 0, -20, 0), note, stage.size(13), stage.theme.muted)
             return
         self._place_cells(painter)
-        scale, shown = ColourScale(values), values[list(self.cells)]
-        plain_zeros = values is stage.moment.table  # so that what has been learned stands out
+        scale, shown = ColourScale(self.scale_values(values)), values[list(self.cells)]
+        plain_zeros = self.is_learned(values)  # so that what has been learned stands out
         for (pair, rect), value, (fill, ink) in zip(
             self.cells.items(), shown.tolist(), scale.swatches(shown), strict=True
         ):
             coloured = value == value and not (plain_zeros and value == 0)
             painter.fillRect(rect.toRect(), colour(fill if coloured else stage.theme.window))
-            self._draw_value(painter, pair, value, ink if coloured else stage.theme.muted)
-        self._mark_update(painter, values)
+            self.draw_value(painter, pair, value, ink if coloured else stage.theme.muted)
+        self.mark_cells(painter, values)
         footer, width = stage.size(self.footer), min(self.area.width() - 16, stage.size(340))
         bottom = self.top + min(self.rows_per_block, self.visible_rows) * self.row_height + 2
         bar = QRectF(self.area.center().x() - width / 2, bottom, width, footer)
@@ -152,7 +176,7 @@ class TableView(StateRows):
                     self.cells[pair] = rect = QRectF(x, top, width - 1, height)
                     self.shapes.append(Shape(rect, Target(state, pair)))
 
-    def _draw_value(self, painter: QPainter, pair: int, value: float, ink: str) -> None:
+    def draw_value(self, painter: QPainter, pair: int, value: float, ink: str) -> None:
         rect, size = self.cells[pair], self.text_size
         text = fitted_number(value, size, rect.width() - 3, 4 if self.stage.hurried else 5)
         named = (
@@ -161,7 +185,7 @@ class TableView(StateRows):
         fits = named and text_width(named, size) < rect.width()
         draw_label(painter, rect.center(), named if fits else text, size, ink)
 
-    def _mark_update(self, painter: QPainter, values: Floats) -> None:
+    def mark_cells(self, painter: QPainter, values: Floats) -> None:
         moment = self.stage.moment
 
         def visible(steps: range) -> list[int]:
@@ -181,11 +205,19 @@ class TableView(StateRows):
                 reach = 7 if role is Role.BOOTSTRAP and pair in updated else -1 if role is Role.PENDING else 0
                 self.mark(painter, self.cells[pair].adjusted(-reach, 0, reach, 0), role, self._target(pair), filled)
                 if filled:
-                    self._draw_value(painter, pair, values[pair], self.stage.theme.text)
+                    self.draw_value(painter, pair, values[pair], self.stage.theme.text)
         for pair in visible(moment.window) * solid:
             corner, height = self.cells[pair].topRight(), max(5, self.text_size // 2)
             pill = QRectF(corner.x() - 1.6 * height, corner.y() - height / 2, 1.8 * height, height)
             self.mark(painter, pill, Role.REWARD, self._target(pair))
+        if self.stage.has_selected_pair and (rect := self.cells.get(self.stage.selected_pair)):
+            draw_rounded(painter, rect.adjusted(-1, -1, 1, 1), 3, None, self.stage.theme.text, 1.5)
+        for pair in self.stage.snapshot.breakpoints.pairs & self.cells.keys():
+            draw_breakpoint(painter, self.cells[pair].topLeft() + QPointF(5, 5), self.stage.theme)
+
+    def activate(self, target: Target) -> None:
+        if target.pair is not None:
+            ask_for_value(self, self.stage, target.pair)
 
     def _target(self, pair: int) -> Target:
         return Target(int(self.stage.problem.pair_state[pair]), pair)

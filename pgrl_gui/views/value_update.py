@@ -43,7 +43,7 @@ class ValueUpdateSheet:
             ink = theme.of_role(term.role) if term.role else theme.muted
             draw_maths(painter, both.adjusted(0, 0, 0, -1.9 * size), term.symbols, size, ink)
             x += both.width()
-        x = left + self._width(self.arithmetic.terms[0], size)
+        x = left + sum(self._width(term, size) for term in self.arithmetic.terms[:1])
         for term in self.arithmetic.result:
             rect = QRectF(x, top + 3.6 * size, self._width(term, size), 1.6 * size)
             self._paint_term(painter, term, rect)

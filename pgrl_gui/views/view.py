@@ -4,11 +4,12 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QScrollBar, QToolTip, QWidget
 
 from pgrl_core.numerals import show_number
 from pgrl_core.timeline.arithmetic import Role, Target
+from pgrl_gui.cell_menu import show_menu
 from pgrl_gui.drawing.shapes import draw_role, draw_rounded
 from pgrl_gui.drawing.text import colour, tooltip
 from pgrl_gui.stage import Stage
@@ -47,7 +48,14 @@ class Canvas(QAbstractScrollArea):
     def shown(self) -> Hashable:
         """All that the picture depends on. It is refreshed when this changes."""
         stage = self.stage
-        return stage.moment, stage.theme.name, stage.scale, stage.hover, stage.selected_state
+        return (
+            stage.moment,
+            stage.theme.name,
+            stage.scale,
+            stage.hover,
+            stage.selected_state,
+            stage.snapshot.breakpoints,
+        )
 
     def refresh(self) -> None:
         self.shapes = []
@@ -68,6 +76,13 @@ class Canvas(QAbstractScrollArea):
     def lit_rects(self) -> list[QRectF]:
         return [shape.rect for shape in self.shapes if self.stage.is_lit(shape.target)]
 
+    def activate(self, target: Target) -> None:
+        """On a double click."""
+
+    def describe_place(self) -> str:
+        """The tooltip where there is nothing to point at."""
+        return ""
+
     def describe(self, target: Target) -> str:
         moment, problem = self.stage.moment, self.stage.problem
         if target.pair is None:
@@ -78,7 +93,7 @@ class Canvas(QAbstractScrollArea):
         if not moment.algorithm.learns_policy:
             lines.append(f"Q = {show_number(moment.table[target.pair], 10)}")
         lines.append(f"π = {show_number(moment.policy[target.pair], 6)}")
-        for outcome in problem.outcomes_of(target.pair)[:8]:
+        for outcome in problem.outcomes_of(target.pair)[: 8 * problem.known]:
             noise = f" ± {show_number(problem.noise[outcome])}" if problem.noise[outcome] else ""
             lines.append(
                 f"→ {problem.states[problem.successor[outcome]]} with p = {show_number(problem.probability[outcome])}, "
@@ -112,12 +127,23 @@ class Canvas(QAbstractScrollArea):
         if event.button() == Qt.MouseButton.LeftButton and (target := self.target_at(event.position())):
             self.stage.select(target)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if target := self.target_at(event.position()):
+            self.activate(self.stage.completed(target))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        state, pair, _ = self.stage.completed(self.target_at(QPointF(event.pos())) or Target())
+        if state is not None:
+            show_menu(self, self.stage, event.globalPos(), state, pair)
+
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.stage.point_at(None)
         elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             target = self.target_at(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), tooltip(self.describe(target) if target else ""), self)
+            QToolTip.showText(
+                event.globalPos(), tooltip(self.describe(target) if target else self.describe_place()), self
+            )
             return True
         return super().viewportEvent(event)
 

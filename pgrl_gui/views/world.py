@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from pgrl_core.numerals import show_number
 from pgrl_core.timeline.arithmetic import Role, Target
-from pgrl_gui.drawing.shapes import EXPLORED_SIGN, blank_pixmap, box, draw_rounded, pen, smooth_painter
+from pgrl_core.timeline.session import Session
+from pgrl_gui.drawing.shapes import EXPLORED_SIGN, blank_pixmap, box, draw_breakpoint, draw_rounded, pen, smooth_painter
 from pgrl_gui.drawing.text import draw_label, draw_text, text_width
 from pgrl_gui.maps.graph_map import GraphMap
 from pgrl_gui.maps.grid_map import GridMap
@@ -60,6 +61,12 @@ class WorldView(Canvas):
             self.map.paint_agent(painter, moment.state)
         self._mark_rewards(painter)
         self._mark_exploration(painter)
+        for state in stage.snapshot.breakpoints.states:
+            draw_breakpoint(painter, self.map.state_rect(state).topRight() + QPointF(-7, 7), stage.theme)
+
+    def activate(self, target: Target) -> None:
+        if target.pair is not None:
+            self.stage.send(Session.take_pair, target.pair)
 
     def target_at(self, point: QPointF) -> Target | None:
         return super().target_at(point) or self.map.target_at(point)

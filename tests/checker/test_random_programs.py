@@ -8,8 +8,8 @@ import pytest
 from support import random_problem
 
 import pgrl_core
-from pgrl_core.checker.faults import FAULTS, OF_ACTING
-from pgrl_core.checker.rival import RivalMachine, faults_for
+from pgrl_core.checker.faults import FAULTS, OF_ACTING, faults_for
+from pgrl_core.checker.rival import RivalMachine
 from pgrl_core.learners import resolve_settings
 from pgrl_core.timeline.timeline import Timeline
 
@@ -25,7 +25,8 @@ def record_both(seed, fault, folder):
     """The sound learner's log and the faulty one's, on the same steps; and whether their tables ever differed."""
     rng = random.Random(f"{fault.name} {seed}")
     claims = random_claims(rng, rng.choice(fault.methods))
-    problem = random_problem(rng.randrange(10**6), features="pair")
+    problems = (random_problem(rng.randrange(10**6), features="pair") for _ in range(99))
+    problem = next(each for each in problems if each.action_counts[each.likeliest_start] > 1)
     options = {key: value for key, value in claims.items() if key != "algorithm"} | {
         "seed": seed,
         "step_limit": rng.choice([4, 50]),
@@ -71,7 +72,6 @@ def test_the_sound_log_is_correct_and_the_faulty_one_named_or_untested(fault, se
     assert sound.check().verdict == "correct"
     if differed:
         assert fault.name not in report.untested
-    claims.pop("epsilon", None) if claims["algorithm"] != "expected-sarsa" else None
     found = faulty.check(**claims)
     if found.verdict == "wrong":
         assert fault.name in found.faults, found

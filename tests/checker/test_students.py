@@ -37,7 +37,9 @@ def test_the_verdict(name, tmp_path, monkeypatch):
     wanted = ("correct", set()) if label.get("needs_claims") else (label["verdict"], faults)
     assert (inferred.verdict, set(inferred.faults)) == wanted, inferred
     if label["verdict"] == "correct":
-        claims = {key: value for key, value in label["claims"].items() if key != "epsilon"}
+        claims = {
+            key: value for key, value in label["claims"].items() if key not in ("epsilon", *label.get("left_open", ()))
+        }
         assert any(all(agrees(match, *claim) for claim in claims.items()) for match in inferred.matches), inferred
     elif "episode_7" in name or "seven" in name:
         assert inferred.first_wrong["episode"] == 7

@@ -1,11 +1,11 @@
 import math
 
 import pytest
-from support import bits, line_problem
+from support import bits, line_problem, timeline_of
 
 from pgrl_core import InputError, load_problem
-from pgrl_core.learners import resolve_settings
 from pgrl_core.timeline import player
+from pgrl_core.timeline.opening import Opened
 from pgrl_core.timeline.session import Session
 
 
@@ -23,7 +23,7 @@ def clock():
 
 def session_on(problem, clock, **options):
     problem = load_problem(problem) if isinstance(problem, str) else problem
-    return Session(problem, resolve_settings(problem, options=options), clock)
+    return Session(Opened(timeline_of(problem, problem.algorithm, **options)), clock)
 
 
 def finish(session):

@@ -5,8 +5,7 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from pgrl_core import load_problem
-from pgrl_core.learners import resolve_settings
+from pgrl_core.timeline.opening import open_source
 from pgrl_core.timeline.session import Session
 from pgrl_gui.window import Window
 
@@ -14,8 +13,7 @@ from pgrl_gui.window import Window
 class User:
     def __init__(self, qtbot, problem="ten-states", algorithm=None, size=(1366, 740), layout="Step", **options):
         self.qtbot = qtbot
-        problem = load_problem(problem) if isinstance(problem, str) else problem
-        self.window = Window(Session(problem, resolve_settings(problem, algorithm, options)))
+        self.window = Window(Session(open_source(problem, options | ({"algorithm": algorithm} if algorithm else {}))))
         self.stage = self.window.stage
         self.window.resize(*size)
         self.window.use_layout(layout)

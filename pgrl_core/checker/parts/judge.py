@@ -13,7 +13,7 @@ from pgrl_core.checker.parts import memory, slips
 from pgrl_core.checker.parts.memory import Extra, Trial, signed
 from pgrl_core.checker.parts.policy import add_step
 from pgrl_core.checker.parts.replay import choices, step_index
-from pgrl_core.checker.parts.values import blend, random_draw
+from pgrl_core.checker.parts.values import blend
 from pgrl_core.engine.driver import tick
 from pgrl_core.engine.memory import FOREVER, Model, Run, Tape, Watched, Workspace
 
@@ -101,6 +101,7 @@ def judge_options(run: Run, reg: Trial, first: int, residuals: Floats) -> bool:
         if len(residuals):
             residuals[episode.slot] = 0.0
         return False
+    reg.error += best
     reg.worst_misfit = max(reg.worst_misfit, misfit)
     reg.due += best_due if not passed or episode.option != memory.STOP_EARLY else stop_change - first_change
     if not passed and reg.failed_at < 0:
@@ -114,7 +115,8 @@ def attempt(run: Run, reg: Trial, first: int, stop: int) -> None:
     for index in range(reg.stop_change - 1, first_change - 1, -1):
         scratch.awaited[script.changes[index].cell] = index
     reg.waiting, reg.writes, reg.scale = reg.stop_change - first_change, 0, 0.0
-    reg.cursor, reg.updated, reg.end, reg.unobserved = first, 0, 0, 0
+    reg.cursor, reg.updated, reg.end = first, 0, 0
+    reg.unobserved = int(reg.option == memory.LEAVE_LAST_STEP and script.episodes[stop - 1].unfinished)
     while reg.cursor < stop:
         if reg.option == memory.STOP_EARLY and reg.waiting == 0:
             done = script.episodes[reg.cursor].first_step + (0 if reg.updated == reg.end else reg.updated - reg.carried)
@@ -210,7 +212,16 @@ def undo(run: Run, reg: Trial, keep_visits: bool) -> None:
 def fresh_draw(run: Run, reg: Trial, t: int) -> int:
     """A draw was not seen, so take the action that best explains the updated cell's next value."""
     if reg.faults & slips.UNGUIDED:
-        return random_draw(run, reg, t)
+        first, stop = (
+            signed(run.model.first_pair[run.tape.states[t]]),
+            signed(run.model.first_pair[run.tape.states[t] + 1]),
+        )
+        return first + (signed(run.tape.pairs[t]) + 1 - first) % (stop - first)
+    if t == reg.end and reg.choice >= 0 and reg.faults & slips.RESAMPLED:  # the last updates are seen only together
+        first = signed(run.model.first_pair[run.tape.states[t]])
+        count = signed(run.model.first_pair[run.tape.states[t] + 1]) - first
+        pair, reg.choice = first + reg.choice % count, reg.choice // count
+        return pair
     changes, cell, state = run.extra.script.changes, run.tape.pairs[reg.tau], run.tape.states[t]
     now, index, old = step_index(reg, reg.t), run.extra.scratch.awaited[cell], run.table[cell]
     while 0 <= index < reg.stop_change and changes[index].step < now:

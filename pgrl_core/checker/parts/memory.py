@@ -84,6 +84,7 @@ class Trial(Registers):
     due: int  # changes that the evidence could show
     unobserved: int  # updates
     undecided: bool  # there were too many ways to end the episodes to try them all
+    error: float  # squared
     signature: float
 
 

@@ -45,9 +45,11 @@ def choices(run: Run, reg: Trial, index: int) -> int:
     if episode.ending == TERMINAL:
         matters = reg.faults & (slips.USES_TERMINAL_ACTION & ~(0 if reg.method == SARSA else slips.PAST_END))
     else:
-        matters = int(episode.last_pair < 0 and (reg.method == SARSA or reg.faults & slips.FAVOURS_TAKEN != 0))
+        matters = int(episode.last_pair < 0 and (reg.method == SARSA or reg.faults & slips.USES_NEXT_ACTION != 0))
     state = run.extra.script.steps[episode.stop_step - 1].next_state
-    return max(1, signed(run.model.first_pair[state + 1]) - signed(run.model.first_pair[state])) if matters else 1
+    count = max(1, signed(run.model.first_pair[state + 1]) - signed(run.model.first_pair[state])) if matters else 1
+    draws = min(reg.n, episode.stop_step - episode.first_step, 4) if reg.faults & slips.RESAMPLED else 1
+    return count**draws
 
 
 def step_index(reg: Trial, t: int) -> int:

@@ -127,29 +127,30 @@ def terminal_pair(run: Run, reg: Trial) -> int:
     return min(signed(first_pair[state]) + max(reg.choice, 0), signed(first_pair[state + 1]) - 1)
 
 
-def random_draw(run: Run, reg: Trial, t: int) -> int:
+def fresh_draw(run: Run, reg: Trial, t: int) -> int:
     explored = run.tape.explored[t]
     pair = signed(choose_soundly(run, reg, t))
     run.tape.explored[t] = explored
     return pair
 
 
-def fresh_draw(run: Run, reg: Trial, t: int) -> int:
-    return random_draw(run, reg, t)
-
-
 def slot(run: Run, reg: Trial, tau: int, last: int) -> int:
     faults, pairs = reg.faults, run.tape.pairs
     short_buffer = faults & (slips.SHORT_BUFFER | slips.SHORT_BUFFER_TERMINAL_STATE | slips.SHORT_BUFFER_TERMINAL_PAIR)
     newest = faults & (slips.WRITES_NEWEST | slips.WRITES_NEWEST_OR_TERMINAL)
+    state = run.tape.states[last]
+    has_row = run.model.first_pair[state] < run.model.first_pair[state + 1]
+    if faults & slips.WRITES_NEW_STATE and has_row:
+        return same_action(run, last - 1, last)
+    if faults & slips.SHORT_BUFFER_STATE_ONLY and has_row and last - tau == reg.episode_n:
+        return same_action(run, tau, last)
     if faults & slips.WRITES_LAST_TAKEN:
         return signed(pairs[last - 1])
     if not (newest or (short_buffer and last - tau == reg.episode_n)):
         return signed(pairs[tau])
     if last < reg.end or reg.cut_off:
         return signed(pairs[last])
-    state = run.tape.states[last]
-    if run.model.first_pair[state] < run.model.first_pair[state + 1]:
+    if has_row:
         if faults & slips.SHORT_BUFFER_TERMINAL_STATE:
             return same_action(run, tau, last)
         if faults & (slips.SHORT_BUFFER_TERMINAL_PAIR | slips.WRITES_NEWEST_OR_TERMINAL):
