@@ -7,6 +7,7 @@ import shlex
 import pytest
 from support import ROOT
 
+from pgrl_core.checker.faults import FAULTS, NOTES
 from pgrl_core.files.problem_file import parse_problem
 from pgrl_gui.main import main
 
@@ -34,6 +35,23 @@ def test_the_commands_run(line, capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert main(shlex.split(line)[1:]) in (0, 1)
     assert capsys.readouterr().out
+
+
+def test_the_worked_example_gets_the_diagnosis_that_is_shown(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("".join(blocks("find-the-bug.md", "python")), names)
+    assert main(["check", "run.jsonl"]) == 1
+    (shown,) = blocks("find-the-bug.md", "text")
+    assert capsys.readouterr().out.startswith(shown)
+    assert [shown] == blocks("../README.md", "text")
+    with pytest.raises(AssertionError, match="no-final-updates"):
+        names["test_my_sarsa"]()
+
+
+def test_every_fault_and_note_is_in_the_manual():
+    page = (ROOT / "docs/checker.md").read_text("utf-8")
+    assert [name for name in (*FAULTS, *NOTES) if f"| `{name}` |" not in page] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

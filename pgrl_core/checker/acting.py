@@ -9,7 +9,7 @@ from pgrl_core.arrays import Bools, Floats, Ints
 from pgrl_core.checker.evidence import Evidence
 
 BEYOND_BELIEF = 1e-6
-_MOST_ENTRIES = 800_000  # steps × actions that are looked at, evenly spread
+_MOST_ENTRIES = 400_000  # steps × actions that are looked at, evenly spread
 _ENOUGH = 60  # steps with something to choose between, for a note
 _BINS = 40
 

@@ -1,7 +1,7 @@
 """Checking from Python, from pytest and from the command line."""
 
-import io
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from pgrl_core.checker.typed import observe
 from pgrl_core.checker.verdict import Finding, judge_run
 from pgrl_core.errors import InputError
 from pgrl_core.files.recording_file import read_recording
-from pgrl_core.files.sheets import Source, read_bytes, read_source
+from pgrl_core.files.sheets import Source, opened, read_source
 from pgrl_core.recorder.log import MAX_BYTES, bring_up_to_date, is_recording
 from pgrl_core.recorder.wrapper import Recorded
 
@@ -42,11 +42,11 @@ def assert_correct(source: PathLike | Recorded, **claims: object) -> Report:
 
 def check_files(path: Path, before: PathLike | None, after: PathLike | None, claims: Claims) -> Report:
     bring_up_to_date(path)
-    content = read_bytes(path, MAX_BYTES)
-    if is_recording(content[:1000]) or path.suffix.casefold() == ".jsonl":
-        if before or after:
-            raise InputError(f"{path}: a recording holds its own tables, so it takes no before or after")
-        return check_recording(content, str(path), claims)
+    with opened(path, MAX_BYTES) as file:
+        if is_recording(file.peek(1000)) or path.suffix.casefold() == ".jsonl":
+            if before or after:
+                raise InputError(f"{path}: a recording holds its own tables, so it takes no before or after")
+            return check_recording(file, str(path), claims)
     if after is None:
         raise InputError(f"{path}: this is not a recording. Steps need the table after them: give --after")
     return check_typed(
@@ -59,8 +59,8 @@ def check_typed(steps: Source, before: Source | None, after: Source, claims: Cla
     return replace(_report([seen], claims, []), warnings=warnings)
 
 
-def check_recording(content: bytes, name: str, claims: Claims) -> Report:
-    recording = read_recording(io.BytesIO(content), name)
+def check_recording(lines: Iterable[bytes], name: str, claims: Claims) -> Report:
+    recording = read_recording(lines, name)
     notes = ["recording-cut-short"] * recording.cut_short + ["new-run"] * (len(recording.runs) > 1)
     if not recording.runs:
         return Report("undetermined", notes=notes + ["no-table"] * recording.has_steps)

@@ -1,6 +1,5 @@
 """Running trials on evidence. Small jobs run as plain Python, which spares the wait for the compiler."""
 
-from collections.abc import Sequence
 from copy import copy
 from typing import Any
 
@@ -14,10 +13,10 @@ from pgrl_core.engine.build import Drive
 from pgrl_core.engine.compiler import compiled, compiled_if_ready, is_cached
 from pgrl_core.engine.machine import blank_tape, blank_watched, blank_workspace, model_of
 from pgrl_core.engine.memory import FOREVER
-from pgrl_core.engine.plain import as_objects, lent, uncompiled
+from pgrl_core.engine.plain import Records, as_objects, lent, uncompiled
 from pgrl_core.exact.interruption import checkpoint
 
-_PLAIN_TICKS, _PLAIN_TICKS_IF_NOT_CACHED = 30_000, 500_000
+_PLAIN_TICKS, _PLAIN_TICKS_IF_NOT_CACHED = 70_000, 500_000
 _TRIAL_TICKS = 8  # what starting a trial costs
 _SLICE_TICKS, _PLAIN_SLICE_TICKS = 5_000_000, 5_000
 
@@ -53,7 +52,7 @@ class Bench:
         self._scratch = blank_scratch(len(evidence.before))
         self._plain_scratch = Scratch._make(column.tolist() for column in self._scratch)
         self._tables = np.zeros(len(evidence.before)), np.zeros(len(work.exact_values)), np.zeros((0, 2))
-        self._objects: dict[int, tuple[np.ndarray, Sequence[Any]]] = {}
+        self._objects: dict[int, tuple[np.ndarray, Any]] = {}
 
     def on(self, evidence: Evidence) -> "Bench":
         """For the same evidence under another tolerance."""
@@ -62,7 +61,7 @@ class Bench:
         return other
 
     def run(self, trials: np.ndarray, on: Evidence | None = None, thorough: bool = False) -> np.ndarray:
-        """The trials as they ended. Each episode's `option` is left as the last trial chose it."""
+        """The trials as they ended. Each episode's `option` and `trusted` are left as the last trial found them."""
         return self._run(trials, on or self.evidence, thorough, 0)[0]
 
     def residuals(self, trials: np.ndarray, on: Evidence) -> tuple[np.ndarray, Floats]:
@@ -87,7 +86,7 @@ class Bench:
         """Once plain Python would have cost about as much as loading the rule, or a part of compiling it."""
         if ready := compiled_if_ready(self._rule):
             return ready
-        ticks = Bench.plain_ticks + coming_ticks
+        ticks = Bench.plain_ticks + max(coming_ticks, 4 * self.evidence.step_count)
         if ticks < _PLAIN_TICKS or (ticks < _PLAIN_TICKS_IF_NOT_CACHED and not is_cached(self._rule)):
             return None
         return compiled(self._rule)
@@ -99,7 +98,10 @@ class Bench:
             uncompiled(self._rule)(*self._shared, extra, *self._tables, registers, residuals)
         Bench.plain_ticks += int(outcomes["tick"].sum()) + _TRIAL_TICKS * len(outcomes)
 
-    def _plain(self, records: np.ndarray) -> Sequence[Any]:
+    def _plain(self, records: np.ndarray) -> Any:
         if id(records) not in self._objects:
-            self._objects[id(records)] = records, as_objects(records)
+            self._objects[id(records)] = (
+                records,
+                as_objects(records) if len(records) < _PLAIN_TICKS else Records(records),
+            )
         return self._objects[id(records)][1]

@@ -1,6 +1,7 @@
 """Finding the numbers that a trial leaves free, by Gauss and Newton's method on many small problems at once."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -11,9 +12,9 @@ from pgrl_core.checker.evidence import Evidence
 from pgrl_core.checker.hypotheses import FREE
 from pgrl_core.checker.parts import memory
 
-_ROUNDS = 24
+_ROUNDS, _RETRIES = 24, 3
 _NUDGE = 1e-7
-_MOST_RESIDUALS = 2_000_000  # at a time
+_MOST_RESIDUALS = 400_000  # at a time
 _FEW_STEPS, _GRID_TICKS = 25, 10_000_000
 _USUAL = {
     "alpha": (0.01, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1),
@@ -78,10 +79,9 @@ def fit(bench: Bench, trials: np.ndarray, sample: Evidence) -> tuple[np.ndarray,
         for first in range(0, len(rows) if free else 0, size):
             some = rows[first : first + size]
             trials[some] = _fitted(bench, trials[some], sample, [name for name, bit in FREE.items() if free & bit])
-    outcomes, errors = bench.residuals(trials, sample)
+    outcomes = bench.run(trials, sample, thorough=True)
     fits = passed(outcomes)
-    with np.errstate(all="ignore"):
-        close = fits | (np.abs(errors).max(axis=1) < 4 * sample.script.tolerance)
+    close = fits | (outcomes["error"] < sample.slots * (2 * sample.script.tolerance) ** 2)
     rough = np.flatnonzero(close & (trials["free"] != 0))
     for digits in (1, 2, 3):
         rounded = with_round_numbers(trials[rough], digits, FREE)
@@ -101,7 +101,9 @@ def fit_persistently(bench: Bench, trials: np.ndarray, sample: Evidence) -> tupl
     for free in np.unique(trials["free"][~fits]).tolist() if len(sample.script.steps) > _FEW_STEPS else ():
         names = [name for name in usual if free & FREE[name]]
         points = list(product(*(usual[name] for name in names)))
-        lost = np.flatnonzero(~fits & (trials["free"] == free))[: _GRID_TICKS // (len(points) * sample.step_count)]
+        lost = np.flatnonzero(~fits & (trials["free"] == free))[
+            : _GRID_TICKS // (len(points) * max(sample.step_count, 250))
+        ]
         if names and len(lost):
             grid = np.repeat(fitted[lost] if sample.reading.of_policy else trials[lost], len(points))
             for name, values in zip(names, zip(*points, strict=True), strict=True):
@@ -142,15 +144,26 @@ def fit_by_episode(
         for name, column in zip(names, values.T, strict=True):
             evidence.episodes[name] = column[stretch_of_episode]
 
-    def residuals(points: Floats, active: Ints) -> tuple[Floats, Ints]:
-        values[active], place = points, np.full(count, -1)
-        place[active] = np.arange(len(active))
+    def residuals(some: Ints, points: Floats, active: Ints) -> tuple[Floats, Ints]:
+        values[some[active]], place = points, np.full(count, -1)
+        place[some[active]] = np.arange(len(active))
         put()
         owner = place[stretch_of_slot]
         return bench.residuals(trial, evidence)[1][0][owner >= 0], owner[owner >= 0]
 
     low, high = np.array([bounds_of(name, evidence.reading.of_policy) for name in names]).T
-    values[:], strength = least_squares(residuals, values.copy(), *(np.tile(side, (count, 1)) for side in (low, high)))
+    strength, doubtful = np.zeros(values.shape), np.arange(count)
+    for _ in range(_RETRIES):  # an episode can have two roots, so one that fails starts again from the one before
+        some, sides = doubtful, (np.tile(side, (len(doubtful), 1)) for side in (low, high))
+        values[some], strength[some] = least_squares(partial(residuals, some), values[some], *sides)
+        put()
+        bench.run(trial, evidence, thorough=True)
+        right = evidence.episodes["trusted"][evidence.stretches] | (evidence.change_counts == 0)
+        firm = right & (evidence.change_counts > 0) & (strength.min(axis=1) > 1e-4 * np.median(strength.min(axis=1)))
+        earlier = np.maximum.accumulate(np.where(firm, np.arange(count), firm.argmax()))
+        if right.all() or not firm.any() or len(doubtful := np.flatnonzero(~right)) >= min(len(some), count / 2):
+            break
+        values[doubtful] = values[earlier[doubtful]]
     put()
     return evidence, strength
 

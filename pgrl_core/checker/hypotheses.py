@@ -59,7 +59,9 @@ def with_faults(trials: np.ndarray, evidence: Evidence, count: int) -> np.ndarra
     """Each trial with each form of so many faults that its method can have."""
     made = [trials[:0]]
     values = evidence.changes["value"]
-    whole = evidence.seen.number_type.startswith(("int", "uint")) or (len(values) > 0 and (values % 1 == 0).all())
+    whole = evidence.seen.number_type.startswith(("int", "uint")) or (
+        len(values) > 0 and (values == np.trunc(values)).all()
+    )
     for name in dict.fromkeys(map(method_name, trials)):
         own = trials[[method_name(trial) == name for trial in trials]]
         faults = [

@@ -195,6 +195,10 @@ class Search:
             options.append(("baseline_constant",))
         found = []
         for names in options if not trial["by_visits"][0] else ():
+            if self.hard and trial["faults"][0] and not remembers(trial)[0]:
+                hardest = fit_by_episode(self.bench, trial, self.evidence.excerpt(self.hard), names)[0]
+                if not self.verify(trial, hardest).passed:
+                    continue
             first_look = self.evidence.prefix(self.telling[:_FIRST_LOOK][-1] + 1)
             for evidence in (first_look, self.evidence):
                 scheduled, strength = fit_by_episode(self.bench, trial, evidence, names)

@@ -25,6 +25,7 @@ from pgrl_core.learners.pseudocode import Line
 from pgrl_core.recorder.log import DONE
 
 _MOST_PAIRED = 12  # sound trials that are tried with every pair of faults, if numbers must be fitted too
+_FIRST_LOOK = 5  # stretches
 _LONG_SAMPLE = 2_000  # steps, above which only the plainest baselines are tried with faults
 
 
@@ -241,10 +242,8 @@ def _at_single_precision(search: Search, reference: Fit, claims: Claims) -> Find
         replace(evidence.with_script(precision=PRECISIONS["float32"]), reading=evidence.reading._replace(coarse=True))
     )
     coarse.bench = search.bench.on(coarse.evidence)
-    if (
-        coarse.verify(reference.trial).outcome["matched"] <= reference.outcome["matched"]
-        and not reference.trial["free"][0]
-    ):
+    settled = not reference.trial["free"][0] or (reference.outcome["matched"] > 100 and not reference.varying)
+    if settled and coarse.verify(reference.trial).outcome["matched"] <= reference.outcome["matched"]:
         return None
     fits = _sound_fits(coarse, claims)
     return _correct(coarse, fits, claims) if fits else None
@@ -288,13 +287,16 @@ def _untested(search: Search, found: Fit, named: list[str] | None = None) -> dic
     trials = np.repeat(found.trial, len(forms) + 1)
     trials["faults"][1:] |= [form | slips.UNGUIDED * (form == slips.RESAMPLED) for _, form in forms]
     trials["first_visits"][1:] |= [fault.name == "last-visit" for fault, _ in forms]
-    outcomes = search.bench.run(trials, found.evidence, thorough=not found.passed)
-    base, others = outcomes[0], outcomes[1:]
-    if found.passed:
-        alike = passed(others) & (others["set_aside"] == base["set_aside"])
-    else:
-        alike = np.isclose(others["signature"], base["signature"], rtol=1e-12, atol=0)
-    shown = {fault.name for (fault, _), same in zip(forms, alike, strict=True) if not same}
+    shown: set[str] = set()
+    for evidence in (found.evidence.prefix(_FIRST_LOOK), found.evidence):  # most show early, and need no more
+        waiting = [index for index, (fault, _) in enumerate(forms, 1) if fault.name not in shown]
+        outcomes = search.bench.run(trials[[0, *waiting]], evidence, thorough=not found.passed)
+        base, others = outcomes[0], outcomes[1:]
+        if found.passed:
+            alike = passed(others) & (others["set_aside"] == base["set_aside"])
+        else:
+            alike = np.isclose(others["signature"], base["signature"], rtol=1e-12, atol=0)
+        shown |= {forms[index - 1][0].name for index, same in zip(waiting, alike, strict=True) if not same}
     untested = {fault.name: f"It would show with {fault.shown_by}." for fault in faults if fault.name not in shown}
     if count := int(base["unobserved"]) * found.passed:
         untested["last-steps"] = (

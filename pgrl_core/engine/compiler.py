@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import sys
 import threading
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,8 @@ def compiled(rule: Rule) -> Drive:
     if rule not in _ready:
         with _compiling:
             if rule not in _ready:
+                if not is_cached(rule) and sys.stderr and sys.stderr.isatty():
+                    print(f"pgrl: compiling {rule.name}, which is needed only once", file=sys.stderr)
                 _ready[rule] = _compile_or_load(rule)
     return _ready[rule]
 

@@ -81,7 +81,7 @@ class _Reader:
     def _begin(self, table: dict[str, Any] | None) -> None:
         self.table = table
         self.states, self.actions = Numbering(), Numbering()
-        self.whole = array("q")  # for each step: its line, state, action, next state, ending and episode
+        self.whole = array("i")  # for each step: its line, state, action, next state, ending and episode
         self.rewards, self.values_before, self.values_after = array("d"), array("d"), array("d")
         self.changes, self.change_steps, self.change_counts = array("d"), array("q"), array("q")
         self.cells: list[tuple[int, int, float, int]] = []  # state, action, value, and steps taken before it appeared
@@ -148,7 +148,9 @@ class _Reader:
         if self.table is None or not self.rewards:
             return
         table, count = self.table, len(self.rewards)
-        line, state, action, next_state, ending, episode = np.frombuffer(self.whole, np.int64).reshape(-1, 6).T
+        columns: Any = np.frombuffer(self.whole, np.intc).reshape(-1, 6).T
+        line, state, action, next_state, ending, episode = columns
+        state, action, next_state = (column.astype(np.int64) for column in (state, action, next_state))
         rewards = np.frombuffer(self.rewards)
         if not np.isfinite(rewards).all():
             raise InputError(
@@ -161,7 +163,7 @@ class _Reader:
             np.repeat(self.change_steps, self.change_counts).astype(np.int64),
         )
         values = [
-            np.frombuffer(each) if len(each) == count else np.full(count, np.nan)
+            np.frombuffer(each) if len(each) == count else np.broadcast_to(np.nan, count)
             for each in (self.values_before, self.values_after)
         ]
         steps = Steps(
@@ -174,6 +176,7 @@ class _Reader:
             parts = from_array(table, names, steps, changes)
         else:
             parts = from_mapping(self.cells, names, steps, changes)
+        del flat, state, action, next_state, steps, changes, self.changes, self.change_steps, self.change_counts
         changed = parts["changes"].cell
         if len(changed) and not 0 <= changed.min() <= changed.max() < len(parts["before"]):
             raise InputError("a change names a cell that the table does not have")

@@ -5,7 +5,8 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
@@ -19,7 +20,8 @@ from pgrl_core.numerals import parse_number
 MAX_BYTES = 64_000_000
 MAX_CELLS = 2_000_000  # of a spreadsheet or an array
 _DELIMITERS = "\t;|, "  # in order of preference
-_RULE = re.compile(r"[\s|:+=-]*[-=]{2}[\s|:+=-]*|\s*(#|```|sep=).*")
+_SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE][-+]\d\d")
+_RULE = re.compile(r"[\s|:+=-]*[-=]{2}[\s|:+=-]*|\s*(#\s|```|sep=).*")
 _DECIMAL_COMMA, _DECIMAL_POINT = (
     re.compile(r"[-+−]?\d+,\d+([eE][-+]?\d+)?"),
     re.compile(r"[-+−]?\d*\.\d+([eE][-+]?\d+)?"),
@@ -37,17 +39,23 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+@contextmanager
+def opened(path: Path, limit: int = MAX_BYTES) -> Iterator[io.BufferedReader]:
     try:
-        with path.open("rb") as file:
-            content = b"" if path.stat().st_size > limit else file.read(limit + 1)
-            if len(content) > limit or path.stat().st_size > limit:
-                raise InputError(f"{path}: the file is larger than the limit of {limit // 10**6:,} MB")
+        file = path.open("rb")
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file") from None
     except OSError as cause:
         raise InputError(f"{path}: cannot be read ({cause.strerror})") from None
-    return content
+    with file:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path}: the file is larger than the limit of {limit // 10**6:,} MB")
+        yield file
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    with opened(path, limit) as file:
+        return file.read(limit)
 
 
 def read_source(path: Path) -> Source:
@@ -72,6 +80,8 @@ def tidy(text: str) -> str:
 
 def loose(name: str) -> str:
     """The same for names that a person would take as the same: a_1 and A1, (0, 1) and 0,1."""
+    if _SCIENTIFIC.fullmatch(name):
+        name = f"{float(name):.15g}"
     return re.sub(r"(?<=\d)\.0+\b|[\s_{}()\[\]'\"]", "", name).casefold().replace("−", "-")
 
 

@@ -80,6 +80,12 @@ def _sheet_entries(source: Source, actions: set[str]) -> Iterator[Entry]:
             yield state, action, value, f"line {line}"
         return
     width = max(len(row.cells) for row in rows)
+    if (column := long_form[0]) and keys[column] != "s" and keys[0] not in _ACTION:
+        padded = ((line, cells + [""] * (width - len(cells))) for line, cells in rows)
+        (_, heads), *body = rows = [
+            Row(line, [cells[column], *cells[:column], *cells[column + 1 :]]) for line, cells in padded
+        ]
+        keys = [loose(head) for head in heads]
     if all(map(is_number, heads)) and heads != [str(column) for column in range(width)]:
         if len(rows) > 2 and [row.cells[0] for row in rows] in ([str(n + i) for i in range(len(rows))] for n in (0, 1)):
             raise InputError(
@@ -94,7 +100,14 @@ def _sheet_entries(source: Source, actions: set[str]) -> Iterator[Entry]:
         keys = ["", *keys]
     labels = {loose(row.cells[0]) for row in body}
     turned = keys[0] in _ACTION or bool(actions and actions <= labels and not actions & {*keys[1:]})
+    numeric = {column for _, cells in body for column, cell in enumerate(cells[1:]) if is_number(cell)}
+    remarks = {
+        column
+        for column, key in enumerate(keys[1:])
+        if numeric and actions and column not in numeric and key not in actions and not turned
+    }
     for line, (label, *cells) in body:
+        cells = ["" if column in remarks else cell for column, cell in enumerate(cells)]
         if any(cells[len(heads) - 1 :]):
             raise InputError(f"{source.name}: line {line}: has {len(cells) + 1} cells, but the header has {len(heads)}")
         if not any(cells) and len(label) > 24:
@@ -123,6 +136,11 @@ def _fits(rows: list[Row], index: int) -> bool:
 
 def _without_index(rows: list[Row]) -> list[Row]:
     """pandas writes row numbers before the states."""
-    if rows and len(rows[0].cells) > 2 and loose(rows[0].cells[1]) in _STATE - {"s"}:
+    if (
+        rows
+        and len(rows[0].cells) > 2
+        and loose(rows[0].cells[0]) in ("", "index", "unnamed:0")
+        and loose(rows[0].cells[1]) in _STATE
+    ):
         return [Row(line, cells[1:] or [""]) for line, cells in rows]
     return rows

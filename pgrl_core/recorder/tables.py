@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pgrl_core.arrays import Floats
+from pgrl_core.arrays import Floats, Ints
 from pgrl_core.errors import InputError
 
 MAX_CELLS = 2_000_000
@@ -40,6 +40,7 @@ class WatchedTable:
         self.source = source
         self._about, self._declare = about, declare
         self._shape: tuple[int, ...] | None = None
+        self._live: tuple[Floats, Ints] | None = None  # views of an array, which follow its changes
         self._keys: list[Any] | None = None
         self._cells: dict[Path, int] = {}
         self._cell_at = np.zeros(0, np.int64)  # for each place in the flattened table
@@ -47,19 +48,24 @@ class WatchedTable:
 
     def changes(self) -> list[float]:
         """Cell, value, cell, value, …"""
-        table = present_value(self.source)
-        try:
-            values = self._look_at_mapping(table) if _is_ragged(table) else self._look_at_array(table)
-        except (TypeError, ValueError) as cause:
-            if isinstance(cause, InputError):
-                raise
-            raise InputError(f"the table must hold only numbers, in an array, lists or dicts ({cause})") from None
-        bits = values.view(np.int64)
+        values, bits = self._live or self._look()
         changed: list[float] = []
         for place in (bits != self._bits).nonzero()[0].tolist():
             self._bits[place] = bits[place]
             changed += place if self._shape else int(self._cell_at[place]), values.item(place)
         return changed
+
+    def _look(self) -> tuple[Floats, Ints]:
+        table = present_value(self.source)
+        try:
+            values = self._look_at_mapping(table) if _is_ragged(table) else self._look_at_array(table)
+        except InputError:
+            raise
+        except (TypeError, ValueError) as cause:
+            raise InputError(f"the table must hold only numbers, in an array, lists or dicts ({cause})") from None
+        if table is self.source and isinstance(table, np.ndarray) and np.shares_memory(table, values):
+            self._live = values, values.view(np.int64)
+        return values, values.view(np.int64)
 
     def _look_at_array(self, table: Any) -> Floats:
         array = np.asarray(table, np.float64)

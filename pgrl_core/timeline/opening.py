@@ -1,5 +1,6 @@
 """From any file that the window opens to a timeline, and from a timeline to a saved run."""
 
+import io
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -103,7 +104,7 @@ def _open_recording(content: bytes, name: str, options: Mapping[str, object], pl
     from pgrl_core.checker.claims import read_claims
     from pgrl_core.checker.student import student_machine
 
-    report = check_recording(content, name, read_claims(options, place))
+    report = check_recording(io.BytesIO(content), name, read_claims(options, place))
     if report.finding is None:
         raise InputError(f"{name}: there is nothing to show. {' '.join(str(report).split())}")
     claims = {key: "inf" if value == math.inf else value for key, value in options.items()}

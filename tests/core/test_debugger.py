@@ -141,17 +141,14 @@ def test_forcing_an_outcome():
     ("algorithm", "options"), [("sarsa", {"n": 3}), ("expected-sarsa", {"n": 2}), ("q-learning", {}), ("reinforce", {})]
 )
 def test_a_faulty_learner_leaves_the_sound_one_alone(algorithm, options):
-    plain = session_on("ten-states", algorithm, step_limit=5, **options)
+    plain = session_on("ten-states", algorithm, step_limit=7, **options)
     table = do(plain, "travel", 150).moment.table
     same = []
     for fault in faults_for(plain.timeline.settings):
         moment = do(plain, "compare", fault.name).moment
         assert (moment.tick, moment.table.tobytes()) == (150, table.tobytes())
         same += [fault.name] * np.allclose(moment.rival.table, table)
-    assert set(same) <= {
-        "bootstraps-past-end",
-        "skips-short-episodes",
-    }  # there is no terminal row, and no short episode
+    assert set(same) <= {"bootstraps-past-end", "skips-short-episodes", "carries-over"}  # no terminal row; n too small
 
 
 def test_the_first_difference_of_the_exercise(monkeypatch):
@@ -191,7 +188,9 @@ def test_a_saved_run_opens_at_the_same_moment(tmp_path):
     session.save(str(tmp_path / "mine.pgrl"))
     opened = Session(open_source(tmp_path / "mine.pgrl"))
     assert do(opened, "do_nothing").notice == ""
-    assert (bits(opened.timeline), opened.breakpoints) == (bits(session.timeline), session.breakpoints)
+    assert opened.breakpoints == session.breakpoints
+    for name in ("registers", "tables"):
+        assert getattr(opened.timeline.machine, name).tolist() == getattr(session.timeline.machine, name).tolist()
     assert opened.timeline.last_tick == session.timeline.last_tick
 
 

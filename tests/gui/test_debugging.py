@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMenu
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMenu
 from support import DATA
 
 from pgrl_core.timeline.arithmetic import Role
@@ -100,19 +100,21 @@ def test_a_faulty_learner_beside_the_sound_one(launch):
 def test_a_recording_opens_at_its_first_wrong_update_and_can_be_saved(launch, tmp_path):
     user = launch()
     user.window.open_file(str(RECORDING))
-    for _ in range(2):
+    for name in ("first", "second"):
         user.settle(analysis=True)
         assert (user.window.board.layout_name, user.marked("Table", Role.UPDATED)) == ("Compare", {"8, a2"})
         assert user.view("Other table").differing == [user.pair("8, a2")]
         assert "Wrong: no-final-updates" in user.view("Diagnosis").toPlainText()
         user.press("Ctrl+S")
-        answer_dialog(user, QFileDialog, lambda dialog: dialog.selectFile(str(tmp_path / f"saved{_}")))
+        answer_dialog(
+            user, QFileDialog, lambda dialog, name=name: dialog.findChild(QLineEdit).setText(str(tmp_path / name))
+        )
         user.press("Left")
         assert user.view("Other table").differing == []
         for key in "12345":
             user.press(key)
             user.settle(analysis=True)
-        user.window.open_file(str(tmp_path / f"saved{_}.pgrl"))
+        user.window.open_file(str(tmp_path / f"{name}.pgrl"))
 
 
 def test_the_workbench_in_symbols_then_marked_then_on_the_map(launch):

@@ -95,6 +95,7 @@ def judge_options(run: Run, reg: Trial, first: int, residuals: Floats) -> bool:
         if passed:
             break
     reg.matched += best_matched
+    episode.trusted = passed
     if first_change == stop_change and run.extra.script.complete and not passed:
         reg.set_aside += stop - first
         episode.option = -1
