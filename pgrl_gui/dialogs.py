@@ -42,7 +42,8 @@ def show_keys(parent: QWidget) -> None:
     _tell(
         parent,
         "Keys",
-        f"<table style='white-space: nowrap'>{rows}</table><p>W A S D, or Alt+1 to Alt+9, choose the agent's next action.</p>",
+        f"<table style='white-space: nowrap'>{rows}</table>"
+        "<p>W A S D, or Alt+1 to Alt+9, choose the agent's next action.</p>",
     )
 
 

@@ -94,7 +94,7 @@ def fit(bench: Bench, trials: np.ndarray, sample: Evidence) -> tuple[np.ndarray,
 def fit_persistently(bench: Bench, trials: np.ndarray, sample: Evidence) -> tuple[np.ndarray, Bools]:
     """A trial that fails gets a second start, from the best of the values that people use.
 
-    That escapes false roots, and it is all there is for integer tables and unseen draws, which leave no slope to follow.
+    That escapes false roots, and is all there is for integer tables and unseen draws, which have no slope.
     """
     fitted, fits = fit(bench, trials, sample)
     usual = {name: values for name, values in _USUAL.items() if not (sample.reading.of_policy and name == "alpha")}

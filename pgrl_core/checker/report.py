@@ -54,7 +54,8 @@ class Report:
             + f"<pre>{html.escape(chr(10).join(lines))}</pre>" * bool(lines)
             for index, (sentence, lines) in enumerate(self.paragraphs())
         )
-        return f'<div class="tex2jax_ignore mathjax_ignore" style="border-left: 4px solid {ink}; padding-left: 12px">{body}</div>'
+        style = f"border-left: 4px solid {ink}; padding-left: 12px"
+        return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'
 
     @property
     def headline(self) -> str:

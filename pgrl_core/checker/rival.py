@@ -84,7 +84,8 @@ class RivalMachine(Machine):
         elif tick:
             cell, sound, faulty = rival.difference
             values = f"{show_number(sound, 6)} in the sound learner, and {show_number(faulty, 6)} in the faulty one"
-            account = f"First difference{', at this step' * (tick == moment.tick)}: {moment.cell_name(int(cell))} became {values}."
+            when = ", at this step" * (tick == moment.tick)
+            account = f"First difference{when}: {moment.cell_name(int(cell))} became {values}."
         else:
             account = f"No difference so far. It would show with {self.fault.shown_by}."
         if rival.registers["halt"][0] != RUNNING:

@@ -1,7 +1,7 @@
 """Finding the trials that reproduce every number.
 
-They are fitted on a short sample. The few that survive are run on everything, and wherever one fails, that stretch joins
-the sample.
+They are fitted on a short sample. The few that survive are run on everything, and wherever one fails, that stretch
+joins the sample.
 """
 
 from collections.abc import Iterator, Mapping
@@ -85,7 +85,7 @@ class Search:
         return [each for each in scheduled if each and each.passed]
 
     def closest(self, trials: np.ndarray) -> Fit:
-        """The trial that is right for longest. Its numbers come from the earliest updates, before a fault can spoil them."""
+        """The trial that is right for longest. Its numbers come from the earliest updates, which may be unspoilt."""
         first, fitted = self.telling[0], [trials]
         samples = [self.evidence.prefix(first + 1, longest) for longest in (1, 12) if self.timing.prompt]
         samples += [

@@ -71,7 +71,8 @@ def observe(steps: Source, before: Source | None, after: Source | None) -> tuple
             next_action = cell_of(step.next_state, step.next_action, place)[1] if step.next_action else -1
             if (following := states.find(step.next_state or END)) is None and ending == TRUNCATED:
                 raise InputError(
-                    f'{place}: state "{step.next_state}" is not in {first.name}. {suggest(step.next_state, states.numbers)}'
+                    f'{place}: state "{step.next_state}" is not in {first.name}. '
+                    + suggest(step.next_state, states.numbers)
                 )
             if following is None and ending == GOES_ON:
                 continue  # the next step says so

@@ -1,31 +1,28 @@
 """Judging one run: is it right, what is it, and if it is wrong, why?"""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from itertools import product
 from operator import or_
 
 import numpy as np
 
 from pgrl_core.checker.bench import passed
 from pgrl_core.checker.claims import Claims
-from pgrl_core.checker.evidence import PRECISIONS, Evidence, Reading, read
-from pgrl_core.checker.faults import FAULTS, OF_ACTING, names_of
+from pgrl_core.checker.evidence import PRECISIONS, Evidence, read
+from pgrl_core.checker.faults import names_of
 from pgrl_core.checker.first_wrong import FirstWrong, for_playback, locate
-from pgrl_core.checker.hypotheses import FREE, METHOD_NAMES, method_name, sound_tiers, with_faults
+from pgrl_core.checker.hypotheses import FREE, METHOD_NAMES, sound_tiers, with_faults
 from pgrl_core.checker.matches import Match, matches_of
-from pgrl_core.checker.observations import Observations, episode_starts
+from pgrl_core.checker.observations import Observations
 from pgrl_core.checker.parts import slips
+from pgrl_core.checker.readings import readings
 from pgrl_core.checker.search import Fit, Search
+from pgrl_core.checker.untested import untested
 from pgrl_core.engine.memory import FOREVER
-from pgrl_core.errors import InputError
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.learners.pseudocode import Line
-from pgrl_core.recorder.log import DONE
 
 _MOST_PAIRED = 12  # sound trials that are tried with every pair of faults, if numbers must be fitted too
-_FIRST_LOOK = 5  # stretches
 _LONG_SAMPLE = 2_000  # steps, above which only the plainest baselines are tried with faults
 
 
@@ -49,7 +46,7 @@ class Finding:
 
 
 def judge_run(seen: Observations, claims: Claims) -> Finding:
-    searches = (Search(read(seen, reading)) for reading in _readings(seen, claims))
+    searches = (Search(read(seen, reading)) for reading in readings(seen, claims))
     tried = [next(searches)]
     if not tried[0].evidence.has_news:
         return _without_news(tried[0], claims)
@@ -58,32 +55,6 @@ def judge_run(seen: Observations, claims: Claims) -> Finding:
     if fits:
         return _correct(tried[-1], fits, claims)
     return _wrong(tried, claims)
-
-
-def _readings(seen: Observations, claims: Claims) -> Iterator[Reading]:
-    if seen.features and claims.of_policy is False:
-        raise InputError(f"{seen.name}: this recording has θ and features, so it cannot be of a method that learns Q")
-    stated = seen.holds_policy if claims.of_policy is None else claims.of_policy
-    if stated is None:  # a softmax step moves every action of a state
-        moved = seen.changes.cell[np.abs(seen.changes.value - seen.before[seen.changes.cell]) > seen.tolerance]
-        stated = None if len(moved) >= 1.5 * len(np.unique(seen.pair_state[moved])) > 0 else False
-    stops = np.append(episode_starts(seen.steps)[1:], len(seen.steps))
-    gaps = np.diff(np.unique(np.searchsorted(stops, seen.changes.step)), prepend=-1)
-    batches = [1]
-    if not seen.typed and len(gaps) and gaps.max() > 1:
-        batches = list(dict.fromkeys([1, int(np.gcd.reduce(gaps)), int(gaps.min()), int(gaps.max())]))
-    in_live_state = np.isin(seen.steps.next_state[seen.steps.ending == DONE], seen.steps.state).any()
-    values = seen.changes.value
-    with np.errstate(over="ignore"):
-        single = len(values) > 20 and bool((values.astype(np.float32) == values).all())
-    for of_policy, batch, fills, late, may_cut in product(
-        [False, True] if stated is None else [stated],
-        batches,
-        [True, False] if seen.grows else [True],
-        [False, True] if seen.by_hand else [False],
-        [False, True] if in_live_state else [False],
-    ):
-        yield Reading(of_policy, batch, fills, late, may_cut, single)
 
 
 def _sound_fits(search: Search, claims: Claims) -> list[Fit]:
@@ -115,7 +86,7 @@ def _correct(search: Search, fits: list[Fit], claims: Claims) -> Finding:
             return _skipped_by_a_fault(search, best, faulty[explains], claims)
     finding = Finding("correct", search, best, for_playback(search, best), matches=matches_of(search, fits, claims))
     finding.notes += ["episodes-set-aside"] * bool(fewest)
-    finding.untested = _untested(search, best)
+    finding.untested = untested(search, best)
     return finding
 
 
@@ -138,7 +109,7 @@ def _without_news(search: Search, claims: Claims) -> Finding:
         if explains.any():
             return replace(_skipped_by_a_fault(search, best, faulty[explains], claims), notes=notes)
     return Finding(
-        "undetermined", search, best, for_playback(search, best), untested=_untested(search, best), notes=notes
+        "undetermined", search, best, for_playback(search, best), untested=untested(search, best), notes=notes
     )
 
 
@@ -162,7 +133,7 @@ def _skipped_by_a_fault(search: Search, sound: Fit, faulty: np.ndarray, claims: 
         faults=names_of(int(np.bitwise_or.reduce(faulty["faults"]))),
         intended=matches_of(search, [sound], claims),
         first_wrong=locate(search, sound, playback, first),
-        untested=_untested(search, search.verify(faulty[:1], sound.evidence)),
+        untested=untested(search, search.verify(faulty[:1], sound.evidence)),
     )
 
 
@@ -216,7 +187,7 @@ def _wrong(searches: list[Search], claims: Claims) -> Finding:
     if not reference.passed:
         first = _first_doubtful(finding.playback, reference)
         finding.first_wrong = locate(search, reference, finding.playback, first)
-    finding.untested = _untested(search, faults[0] if faults else reference, finding.faults)
+    finding.untested = untested(search, faults[0] if faults else reference, finding.faults)
     return finding
 
 
@@ -277,29 +248,3 @@ def _cost(found: Fit) -> int:
     """How many changed numbers it takes before this fit is more than a coincidence."""
     fitted = int(found.trial["free"][0]).bit_count()
     return fitted + 1 if fitted else 0
-
-
-def _untested(search: Search, found: Fit, named: list[str] | None = None) -> dict[str, str]:
-    """The faults that would have made no difference."""
-    method = method_name(found.trial[0])
-    faults = [f for f in FAULTS.values() if method in f.methods and f is not OF_ACTING and f.name not in (named or ())]
-    forms = [(fault, form) for fault in faults for form in fault.forms]
-    trials = np.repeat(found.trial, len(forms) + 1)
-    trials["faults"][1:] |= [form | slips.UNGUIDED * (form == slips.RESAMPLED) for _, form in forms]
-    trials["first_visits"][1:] |= [fault.name == "last-visit" for fault, _ in forms]
-    shown: set[str] = set()
-    for evidence in (found.evidence.prefix(_FIRST_LOOK), found.evidence):  # most show early, and need no more
-        waiting = [index for index, (fault, _) in enumerate(forms, 1) if fault.name not in shown]
-        outcomes = search.bench.run(trials[[0, *waiting]], evidence, thorough=not found.passed)
-        base, others = outcomes[0], outcomes[1:]
-        if found.passed:
-            alike = passed(others) & (others["set_aside"] == base["set_aside"])
-        else:
-            alike = np.isclose(others["signature"], base["signature"], rtol=1e-12, atol=0)
-        shown |= {forms[index - 1][0].name for index, same in zip(waiting, alike, strict=True) if not same}
-    untested = {fault.name: f"It would show with {fault.shown_by}." for fault in faults if fault.name not in shown}
-    if count := int(base["unobserved"]) * found.passed:
-        untested["last-steps"] = (
-            f"The effect of the last {count:,} steps was not seen. It would show with a later look at the table."
-        )
-    return untested

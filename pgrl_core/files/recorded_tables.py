@@ -145,7 +145,7 @@ def from_weights(
             raise names.refuse("state", state, [steps.state], "has no features")
         for action, x in features[names.states[state]].items():
             if len(x) != len(before) or not np.isfinite(x).all():
-                cause = f"has {len(x)} features for action {action}, but they must be {len(before)} finite numbers, as θ has"
+                cause = f"has {len(x)} features for action {action}, but θ needs {len(before)} finite ones"
                 raise names.refuse("state", state, [steps.state], cause)
             pairs.append((state, actions[action]))
             rows.append(x)

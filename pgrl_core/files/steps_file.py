@@ -148,7 +148,7 @@ def _by_episode(source: Source, records: list[tuple[int, Fields]]) -> Iterator[l
                 rows = []
             elif not leads_here:
                 raise InputError(
-                    f"{source.name}: line {line}: the state is {fields['state']}, but the step before led to {last['next_state']}"
+                    f"{source.name}: line {line}: the step before led to {last['next_state']}, not {fields['state']}"
                 )
         label = fields.get("episode") or label
         rows.append((line, fields))

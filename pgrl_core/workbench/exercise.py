@@ -70,7 +70,7 @@ class Exercise:
         unseen = (episodes["ending"] == memory.CUT_OFF) & (episodes["last_pair"] < 0)
         if algorithm == "sarsa" and unseen.any():
             self.warnings.append(
-                f"Episode {episodes['number'][unseen][0]} is cut off, and its next action is not given, so the greedy one is used."
+                f"Episode {episodes['number'][unseen][0]} is cut off with no next action, so the greedy one is used."
             )
 
     @cached_property

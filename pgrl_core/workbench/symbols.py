@@ -1,4 +1,4 @@
-"""Polynomials in α and γ that the learner's own rule can calculate with. A term that is 0 is kept, as on a blackboard."""
+"""Polynomials in α and γ for the learner's own rule to work with. A term that is 0 is kept, as on a blackboard."""
 
 import ast
 import operator

@@ -41,7 +41,8 @@ class DiagnosisView(QTextBrowser):
             fault = FAULTS[rival.fault]
             paragraphs = [(f"This learner {fault.what}.", ()), *paragraphs, (f"The fix: {fault.fix}", ())]
         body = "".join(
-            f"<p style='font-weight: {600 if rival and not index else 400}; margin: 0 0 6px 0'>{html.escape(sentence)}</p>"
+            f"<p style='font-weight: {600 if rival and not index else 400}; margin: 0 0 6px 0'>"
+            f"{html.escape(sentence)}</p>"
             + "".join(f"<p style='margin: 0 0 4px 12px; color: {muted}'>{html.escape(line)}</p>" for line in lines)
             for index, (sentence, lines) in enumerate(paragraphs)
         )

@@ -79,5 +79,5 @@ def test_the_sound_log_is_correct_and_the_faulty_one_named_or_untested(fault, se
         assert not differed or (fault.name, found.verdict) in EXCUSED, found
 
 
-# Leaving pending pairs alone at a cut-off, Monte Carlo without a bootstrap, first visits and a table of zeros are all allowed.
+# These differ from the sound learner, but only as first-visit Monte Carlo does, or by never changing at all.
 EXCUSED = {("last-visit", "correct"), ("integer-table", "undetermined")}

@@ -20,11 +20,14 @@ from pgrl_gui.main import main
 EXERCISE = DATA / "exercise"
 CLAIMS = {"algorithm": "sarsa", "n": 2, "alpha": 0.5, "gamma": 0.9}
 HANDOUT = (
-    "Q(1, a1) = 0, Q(2, a1) = 5, Q(3, a1) = 3, Q(4, a1) = 4, Q(5, a1) = 6 Q(6, a1) = 12, Q(7, a1) = 10, Q(8, a1) = 11,\n"
-    "Q(9, a1) = 9, Q(10, a1) = 10 Q(1, a₂) = 1, Q(2, a2) = 1, Q(3, a2) = 3, Q(4, a2) = 2, Q(5, a2) = 1,Q(6, a2) = 4, "
+    "Q(1, a1) = 0, Q(2, a1) = 5, Q(3, a1) = 3, Q(4, a1) = 4, Q(5, a1) = 6 Q(6, a1) = 12, Q(7, a1) = 10,\n"
+    "Q(8, a1) = 11, Q(9, a1) = 9, Q(10, a1) = 10 Q(1, a₂) = 1, Q(2, a2) = 1, Q(3, a2) = 3, Q(4, a2) = 2, Q(5, a2) = 1,Q(6, a2) = 4, "
     "Q(7, a2) = 2, Q(8, a2) = 6, Q(9, a2) = 11, Q(10, a1) = 10."
 )
-BLACKBOARD = "Episode (state, action, reward): (1, a2, 1) (2, a2, 1), (3, a₁, 0) →\n(5, a1, 4) (6, a1, 1) (8, a2, 1), then the end"
+BLACKBOARD = (
+    "Episode (state, action, reward): (1, a2, 1) (2, a2, 1), (3, a₁, 0) →\n(5, a1, 4) (6, a1, 1) "
+    "(8, a2, 1), then the end"
+)
 
 
 def check_texts(tmp_path, steps, before, after, **claims):

@@ -1,8 +1,8 @@
 """Holding trials against the evidence, a stretch of episodes at a time.
 
-Each stretch starts from the program's own table, so rounding does not pile up. It passes if the values seen in each cell
-are among those that the trial wrote there, in order, and if the two tables end alike. When the program made its updates
-therefore does not matter.
+Each stretch starts from the program's own table, so rounding does not pile up. It passes if the values seen in each
+cell are among those that the trial wrote there, in order, and if the two tables end alike. When the program made its
+updates therefore does not matter.
 """
 
 import math
