@@ -31,6 +31,7 @@ class Gradient:
     gradient: Vector
     mean: Vector
     variance: float
+    bias: float  # ‖mean − gradient‖
 
 
 def run(
@@ -80,19 +81,25 @@ def gradient(
     gamma: float | None = None,
 ) -> Gradient:
     """J and ∇J at θ (0 where left out), and the exact mean and variance of one episode's estimate."""
+    from pgrl_core.exact.baselines import EXACT_BASELINES, exact_baseline
     from pgrl_core.exact.gradient import GradientAnalysis
 
     problem = _problem(problem)
     name, subtracted = str(ESTIMATOR.read(estimator)), BASELINE.read(baseline)
     if subtracted in ("mean", "learned"):
-        raise InputError(f"baseline: {subtracted} depends on a run's past. Give none, value or a number")
-    if name == "total-return" and subtracted == "value":
+        raise InputError(
+            f"baseline: {subtracted} depends on a run's past. Give none, value, weighted, optimal or a number"
+        )
+    if name == "total-return" and subtracted in EXACT_BASELINES:
         raise InputError(f"baseline: {ONE_NUMBER_ONLY}")
     analysis = GradientAnalysis(problem, per_feature(problem, theta, "theta"), _gamma(problem, gamma))
     constant = 0.0 if isinstance(subtracted, str) else subtracted
-    moments = analysis.moments(name, analysis.values.v_by_state if subtracted == "value" else constant)
+    moments = analysis.moments(
+        name, exact_baseline(analysis, str(subtracted), name) if subtracted in EXACT_BASELINES else constant
+    )
     named = problem.named_features
-    return Gradient(analysis.objective, named(analysis.gradient()), named(moments.mean), moments.variance)
+    true = analysis.gradient()
+    return Gradient(analysis.objective, named(true), named(moments.mean), moments.variance, moments.bias(true))
 
 
 def _problem(given: ProblemLike) -> Problem:

@@ -27,6 +27,10 @@ class Settings:
     batch: int = 1
     schedule: str = "constant"
     schedule_scale: int = 100
+    rule: str = "log-likelihood"
+    link: str = "logistic"
+    beside: str = "rules"
+    subtracted: float = 0.0
     seed: int = 0
     step_limit: int = 10_000
     initial: str = "problem"
@@ -147,6 +151,8 @@ BASELINE = Parameter(
         "mean": "The mean return of the earlier episodes.",
         "learned": "A value for each state, learned from the earlier episodes.",
         "value": "The exact value of the state under the present policy.",
+        "weighted": "The state's mean return, weighted by ‖ψ‖²: the best baseline for one step alone.",
+        "optimal": "The baseline that makes the variance least.",
     },
     limits=(-(10**12), 10**12),
 )
@@ -183,6 +189,38 @@ SCHEDULE_SCALE = Parameter(
     limits=(1, 10**9),
     whole=True,
     main=False,
+)
+RULE = Parameter(
+    "rule",
+    "Rule",
+    "The neuron's rule that the map and the return follow.",
+    choices={
+        "log-likelihood": "Δw = α (R − b) ∇log p(Y), from one trial.",
+        "naive": "Δw = α (R − b) (2Y − 1) g′ x: the batch rule with its sums dropped. Biased.",
+        "batch": "The exact gradient, summed over all inputs and answers.",
+    },
+    applies="restart",
+)
+LINK = Parameter(
+    "link",
+    "Chance of firing",
+    "How the chance ρ that the neuron answers 1 depends on w·x.",
+    choices={
+        "logistic": "ρ = 1 / (1 + exp(−w·x))",
+        "probit": "ρ = Φ(w·x)",
+        "direct": "ρ = θ, which is ½ + w·x, kept between 0 and 1",
+    },
+    applies="restart",
+)
+BESIDE = Parameter(
+    "beside",
+    "Side by side",
+    "What the three neurons differ in.",
+    choices={"rules": "The three rules, with one link.", "links": "The three links, with one rule."},
+    applies="restart",
+)
+SUBTRACTED = Parameter(
+    "subtracted", "Baseline", "What the neuron subtracts from the reward.", symbol="b", limits=(-(10**12), 10**12)
 )
 SEED = Parameter(
     "seed",
@@ -227,6 +265,10 @@ PARAMETERS = {
         BATCH,
         SCHEDULE,
         SCHEDULE_SCALE,
+        RULE,
+        LINK,
+        BESIDE,
+        SUBTRACTED,
         *COMMON,
     )
 }

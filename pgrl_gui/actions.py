@@ -14,7 +14,15 @@ from pgrl_gui.layouts import LAYOUTS
 if TYPE_CHECKING:
     from pgrl_gui.window import Window
 
-_STEERING = {"W": "up", "D": "right", "S": "down", "A": "left", **{f"Alt+{place + 1}": place for place in range(9)}}
+_STEERING: dict[str, str | int] = {
+    "W": "up",
+    "D": "right",
+    "S": "down",
+    "A": "left",
+    "R": "R",
+    "P": "P",
+    **{f"Alt+{place + 1}": place for place in range(9)},
+}
 
 
 class Action(NamedTuple):
@@ -30,6 +38,14 @@ class Action(NamedTuple):
 
 def _sends(command: Callable[..., None], *arguments: object) -> Callable[["Window"], None]:
     return lambda window: window.stage.send(command, *arguments)
+
+
+def _steer(key: str, action: str | int, window: "Window") -> None:
+    """In a game, a letter is the opponent's move."""
+    if window.stage.problem.moves and isinstance(action, str):
+        window.stage.send(Session.play_opponent, key)
+    elif action != key:
+        window.stage.send(Session.take_action, action)
 
 
 def _toggle_breakpoint(window: "Window") -> None:
@@ -91,7 +107,7 @@ ACTIONS = (
     Action("why", "&Debug", "Why this value?", ("?",), lambda w: w.stage.explain(w.stage.selected_pair), True),
     Action("difference", "&Debug", "To the first difference", ("Ctrl+D",), _sends(Session.to_first_difference)),
     *(
-        Action(f"take {action}", "", "", (key,), _sends(Session.take_action, action), listed=False)
+        Action(f"take {action}", "", "", (key,), partial(_steer, key, action), listed=False)
         for key, action in _STEERING.items()
     ),
     *(

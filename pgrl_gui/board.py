@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QMainWindow, QSizePolicy, QToolButton
 
-from pgrl_gui.layouts import LAYOUTS
+from pgrl_gui.layouts import ALL_LAYOUTS
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.catalogue import VIEWS, View
 from pgrl_gui.widgets import having, heading
@@ -65,7 +65,7 @@ class Board(QMainWindow):
         for dock in self.docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)
-        rows = [[self.docks[view] for view in row.views] for row in LAYOUTS[name].rows]
+        rows = [[self.docks[view] for view in row.views] for row in ALL_LAYOUTS[name].rows]
         for first, *_ in rows:
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, first, Qt.Orientation.Vertical)
         for row in rows:
@@ -96,7 +96,7 @@ class Board(QMainWindow):
 
     def _share_out_space(self) -> None:
         self._sized_for = for_policy = self.stage.moment.algorithm.learns_policy
-        rows = LAYOUTS[self.layout_name].rows
+        rows = ALL_LAYOUTS[self.layout_name].rows
         heights = [(row.height_for_policy if for_policy else None) or row.height for row in rows]
         firsts = [self.docks[next(iter(row.views))] for row in rows]
         self._resize(firsts, heights, self.height(), Qt.Orientation.Vertical)

@@ -1,6 +1,10 @@
 """Which views each layout shows: rows of views, with their shares of the height and the width."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from pgrl_gui.stage import Stage
 
 
 class Row(NamedTuple):
@@ -12,7 +16,9 @@ class Row(NamedTuple):
 class Layout(NamedTuple):
     purpose: str
     rows: tuple[Row, ...]
-    debugs: bool = False  # whether it comes with the side panel's page for debugging
+    page: str = "Settings"  # of the side panel
+    example: str = ""  # the problem that a layout of the lab opens, if the run does not suit it
+    suits: Callable[["Stage"], bool] = lambda stage: stage.has_softmax
 
 
 LAYOUTS = {
@@ -43,7 +49,7 @@ LAYOUTS = {
             Row({"Episode": 1}, 17),
             Row({"Update": 56, "Why this value": 44}, 29, 39),
         ),
-        debugs=True,
+        page="Debug",
     ),
     "Compare": Layout(
         "Beside a faulty learner, or your own",
@@ -52,6 +58,59 @@ LAYOUTS = {
             Row({"Episode": 1}, 17),
             Row({"Update": 66, "Both learners": 34}, 29, 39),
         ),
-        debugs=True,
+        page="Debug",
     ),
 }
+LAB_LAYOUTS = {
+    "Estimators and baselines": Layout(
+        "Every estimator, exact beside sampled",
+        (Row({"Variance": 52, "Estimators": 48}, 50), Row({"Gradient cloud": 44, "Baseline parabola": 56}, 50)),
+        example="short-corridor",
+    ),
+    "Landscape": Layout(
+        "J, its flow, and one update taken apart",
+        (Row({"Landscape": 56, "World": 44}, 55), Row({"Episode": 1}, 15), Row({"Update taken apart": 1}, 30)),
+        example="short-corridor",
+    ),
+    "Causality": Layout(
+        "An action cannot earn the rewards before it",
+        (Row({"Causality": 60, "World": 40}, 58), Row({"Variance": 52, "Estimators": 48}, 42)),
+        example="short-corridor",
+    ),
+    "Discounting": Layout(
+        "What γ does to the gradient",
+        (
+            Row({"μ on the map": 50, "μ, sampled": 50}, 50),
+            Row({"Partial sums": 34, "Gradient cloud": 33, "Return": 33}, 50),
+        ),
+        example="discount-trap",
+        suits=lambda stage: stage.has_softmax and stage.snapshot.settings.gamma < 1,
+    ),
+    "Rock, paper, scissors": Layout(
+        "Learning with and without seeing the opponent",
+        (Row({"Landscape": 54, "World": 46}, 64), Row({"Update": 64, "Policy over time": 36}, 36)),
+        page="Task",
+        example="rock-paper-scissors",
+        suits=lambda stage: stage.has_softmax and bool(stage.problem.moves),
+    ),
+    "The single neuron": Layout(
+        "Three rules for one actor",
+        (
+            Row({"World": 36, "Neuron's answers": 32, "Reward and deviation": 32}, 37),
+            Row({"Update": 1}, 29),
+            Row({"Policy over time": 34, "Neuron's weights": 33, "Return": 33}, 34),
+        ),
+        example="single-neuron",
+        suits=lambda stage: stage.has_neuron,
+    ),
+    "Subtracting the mean": Layout(
+        "The best baseline, with no learner",
+        (Row({"Cloud of x and y": 50, "Moments of z": 50}, 1),),
+        example="noisy-bandit",
+        suits=lambda _: True,
+    ),
+    "Preset": Layout(
+        "Many runs, beside one", (Row({"Preset": 60, "World": 40}, 58), Row({"Policy over time": 50, "Return": 50}, 42))
+    ),
+}
+ALL_LAYOUTS = LAYOUTS | LAB_LAYOUTS

@@ -1,9 +1,12 @@
 """What all views share: the moment on show, the theme, and what is pointed at and selected."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pgrl_core.analysis.analyst import Analyst
+from pgrl_core.lab.estimators import COMPARED
+from pgrl_core.lab.point import Estimator
+from pgrl_core.lab.presets import Preset
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.timeline.arithmetic import Target
 from pgrl_core.timeline.moment import Moment
@@ -13,6 +16,15 @@ from pgrl_gui.worker import Published, Worker
 
 _READABLE_SPEED = 15  # steps a second
 _ARROWS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
+
+
+class Lab(NamedTuple):
+    """What the user has chosen in the lab's views. None of it is part of the run."""
+
+    compared: tuple[Estimator, ...] = COMPARED
+    dragged_baseline: tuple[int, float | None] = (-1, None)  # a state, and its b
+    dependence: float = 0.6
+    preset: Preset | None = None
 
 
 class Stage:
@@ -25,6 +37,7 @@ class Stage:
         self.theme = theme
         self.scale = 1.0
         self.hover: Target | None = None
+        self.lab = Lab()
         self.wanted_layout = ""  # for the window to switch to
         self.selection: Target | None = None
 
@@ -59,6 +72,18 @@ class Stage:
         return max(self.problem.pairs_of(self.selected_state), key=self.moment.policy.__getitem__)
 
     @property
+    def has_softmax(self) -> bool:
+        return self.moment.algorithm.is_softmax and self.problem.known
+
+    @property
+    def has_neuron(self) -> bool:
+        return self.moment.trials is not None
+
+    @property
+    def estimators(self) -> tuple[Estimator, ...]:
+        return tuple(dict.fromkeys([*self.lab.compared, Estimator.of(self.snapshot.settings)]))
+
+    @property
     def has_selected_pair(self) -> bool:
         return self.selection is not None and self.selection.pair is not None
 
@@ -87,6 +112,7 @@ class Stage:
         self.analyst.gentle = snapshot.running
         if snapshot.moment.problem is not self.problem:
             self.selection = self.hover = None
+            self.lab = self.lab._replace(dragged_baseline=(-1, None))
         elif self.hover and self.hover.step is not None and snapshot.moment is not self.moment:
             self.hover = None
         self.snapshot = snapshot

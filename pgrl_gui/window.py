@@ -14,7 +14,8 @@ from pgrl_core.timeline.session import Session
 from pgrl_gui import dialogs, preferences
 from pgrl_gui.actions import create_actions
 from pgrl_gui.board import Board
-from pgrl_gui.layouts import LAYOUTS
+from pgrl_gui.lab_menu import fill_lab_menu
+from pgrl_gui.layouts import ALL_LAYOUTS, LAYOUTS
 from pgrl_gui.panels.banner import Banner
 from pgrl_gui.panels.side import SidePanel
 from pgrl_gui.panels.transport import Transport
@@ -42,6 +43,8 @@ class Window(QMainWindow):
         self.board = Board(stage)
         self.commands = create_actions(self)
         self.transport: Transport = Transport(stage, self.commands)
+        fill_lab_menu(self.transport.lab.menu(), self)
+        self.menuBar().insertMenu(self.menuBar().actions()[-1], self.transport.lab.menu())
         self.side = SidePanel(stage, self.commands)
         self.settings = self.side.settings
         self.workbench: Workbench | None = None
@@ -55,7 +58,8 @@ class Window(QMainWindow):
         screen = self.screen().availableGeometry()
         self.resize(min(screen.width(), 2200), min(screen.height(), 1300))
         large = screen.width() >= _LARGE_SCREEN[0] and screen.height() >= _LARGE_SCREEN[1]
-        self.use_layout("Compare" if stage.snapshot.whole_tick.rival else "Overview" if large else "Step")
+        special = "Compare" if stage.snapshot.whole_tick.rival else "The single neuron" * stage.has_neuron
+        self.use_layout(special or ("Overview" if large else "Step"))
         self.board.setFocus()
         self.timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=FRAME_MILLISECONDS)
         self.timer.timeout.connect(self.frame)
@@ -76,7 +80,8 @@ class Window(QMainWindow):
     def use_layout(self, name: str) -> None:
         self.stage.wanted_layout = ""
         self.board.use_layout(name)
-        self.side.tabs.setCurrentIndex(int(LAYOUTS[name].debugs and self.stage.problem.known))
+        self.side.show_page(ALL_LAYOUTS[name].page if self.stage.problem.known else "Settings")
+        self.transport.lab.setChecked(name not in LAYOUTS)
         for each in LAYOUTS:
             self.commands[each].setChecked(each == name)
 
@@ -183,6 +188,10 @@ class Window(QMainWindow):
         snapshot, moment = published.snapshot, published.snapshot.moment
         if moment.problem is not self.stage.problem and snapshot.whole_tick.rival:
             self.stage.wanted_layout = "Compare"
+        elif moment.trials is not None and not self.stage.has_neuron and self.board.layout_name in LAYOUTS:
+            self.stage.wanted_layout = "The single neuron"
+        elif moment.trials is None and self.stage.has_neuron and self.board.layout_name == "The single neuron":
+            self.stage.wanted_layout = "Step"
         self.stage.show(published)
         self.transport.refresh()
         self.side.refresh()

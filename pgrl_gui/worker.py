@@ -5,10 +5,11 @@ import queue
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from pgrl_core.engine.background import BackgroundCompiler
+from pgrl_core.engine.build import Rule
 from pgrl_core.errors import PgrlError
 from pgrl_core.learners.reinforce import SAMPLER
 from pgrl_core.timeline.session import Session, Snapshot
@@ -47,6 +48,10 @@ class Worker:
         """Have `function(session, *arguments)` called, after all that was sent before."""
         self.sent += 1
         self._commands.put(Command(function, arguments, True))
+
+    def prepare(self, rules: Iterable[Rule]) -> None:
+        for rule in rules:
+            self._compiler.request(rule)
 
     def close(self) -> None:
         with contextlib.suppress(queue.Empty):
@@ -87,7 +92,7 @@ class Worker:
         snapshot = session.snapshot()
         self.published = Published(snapshot, self._error, self._handled)
         self._compiler.request(session.timeline.machine.rule)
-        if snapshot.moment.algorithm.learns_policy:
+        if snapshot.moment.algorithm.is_softmax:
             self._compiler.request(SAMPLER)
 
     def _guarded(self, function: Callable[..., Any], *arguments: Any) -> Any:

@@ -12,6 +12,9 @@ from pgrl_core.timeline.marks import MARKED_EPISODES, PER_DOUBLING, Mark
 LONG_RUN = 5_000  # episodes; past this the axis is logarithmic, or the learning would hide in its first pixel
 
 Scale = Literal["linear", "log", "signed log"]
+# Lines, references, bars, arrows and fields are exact; dots, ghosts and spots are sampled or single values. A path is a
+# thin line. Arrows, fields and intervals take their points in pairs.
+Style = Literal["line", "path", "reference", "bars", "arrows", "field", "dots", "ghost", "spots", "intervals"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +22,34 @@ class Series:
     name: str  # in the legend, unless empty
     x: Floats
     y: Floats  # NaN leaves a gap
-    style: Literal["line", "dots", "reference", "ghost"] = "line"
+    style: Style = "line"
     colour: int = 0
     figure: str = ""  # its value now
 
     @property
     def caption(self) -> str:
         return f"{self.name}: {self.figure}" if self.figure else self.name
+
+
+def spot(name: str, x: float, y: float, colour: int, figure: str = "") -> Series:
+    return Series(name, np.array([x], float), np.array([y], float), "spots", colour, figure)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    name: str
+    values: Floats  # by y, then x; NaN is clear
+    corners: tuple[float, ...]  # the ends of x, then of y
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A table of plain text, under heads in markup."""
+
+    heads: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+    remark: str = ""
+    heat: Floats | None = None  # colours the cells after the first column
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +59,15 @@ class Chart:
     x_label: str = "episode"
     x_scale: Scale = "linear"
     y_scale: Scale = "linear"
-    y_limits: tuple[float, float] | None = None
+    y_limits: tuple[float, ...] | None = None
     categories: tuple[str, ...] = ()  # the labels of x = 0, 1, …, if x is not the episode
     cursor: float | None = None
     note: str = ""  # why something is missing
+    remark: str = ""
+    x_limits: tuple[float, ...] | None = None
+    clipped: bool = False  # whether the limits hold even where points lie outside
+    picture: Picture | None = None
+    labels: tuple[tuple[float, float, str], ...] = ()  # in place of axes
 
 
 def episode_scale(*runs: Sequence[Mark]) -> Scale:

@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from pgrl_core.analysis import measures
 from pgrl_core.analysis.analyst import Analyst, Answer
-from pgrl_core.analysis.chart import Chart, Scale, Series, episode_scale, thin, with_tables
-from pgrl_core.analysis.variance import COMPARED, Estimator, exact_variance, sampled_variance, variance_now
+from pgrl_core.analysis.chart import Chart, Scale, Series, Style, episode_scale, thin, with_tables
 from pgrl_core.engine.compiler import compiled_if_ready
+from pgrl_core.lab.estimators import exact_variance, sampled_variance
+from pgrl_core.lab.point import Estimator, point_of
 from pgrl_core.learners.reinforce import SAMPLER
 from pgrl_core.numerals import show_number
+from pgrl_core.problems.mdp import Problem
 from pgrl_core.timeline.marks import Mark
 from pgrl_core.timeline.session import Snapshot
 
@@ -42,7 +44,7 @@ class _Drawing:
         name: str,
         colour: int,
         points: tuple[Sequence[float], Sequence[float]],
-        style: Literal["line", "dots", "reference", "ghost"] = "line",
+        style: Style = "line",
         figure: str = "",
     ) -> None:
         self.series.append(Series(name, np.array(points[0], float), np.array(points[1], float), style, colour, figure))
@@ -130,17 +132,22 @@ def policy_chart(snapshot: Snapshot, analyst: Analyst, state: int) -> Chart:
     return drawing.chart(f"π(a | {problem.states[state]})", y_limits=(0, 1))
 
 
-def variance_chart(snapshot: Snapshot, analyst: Analyst) -> Chart:
+def variance_chart(snapshot: Snapshot, analyst: Analyst, estimators: Sequence[Estimator]) -> Chart:
     moment, settings = snapshot.moment, snapshot.settings
     drawing = _Drawing("variance", snapshot, analyst)
-    for colour, estimator in enumerate(dict.fromkeys([*COMPARED, Estimator(settings.estimator, settings.baseline)])):
-        now = analyst.latest(f"variance now {colour}", variance_now, moment.problem, moment, settings, estimator)
+    for colour, estimator in enumerate(estimators):
+        now = analyst.latest(
+            f"variance now {colour}", _variance_now, moment.problem, point_of(moment, settings), estimator
+        )
         drawing.explain(f"The exact variance of {estimator.label}", now)
         fresh = now.value is not None and (now.current or snapshot.running)
         figure = show_number(now.value or 0) if fresh else "—" if now.reason else "…"
         drawing.add(estimator.label, colour, drawing.along(_EXACT_POINTS, exact_variance, estimator), figure=figure)
         if compiled_if_ready(SAMPLER):
-            drawing.add("", colour, drawing.along(_SAMPLED_POINTS, sampled_variance, estimator), "dots")
+            episodes, samples = drawing.along(_SAMPLED_POINTS, sampled_variance, estimator)
+            found = np.reshape([np.broadcast_to(each, 3) for each in samples], (-1, 3))
+            drawing.add("", colour, (episodes, found[:, 0].tolist()), "dots")
+            drawing.add("", colour, (np.repeat(episodes, 2).tolist(), found[:, 1:].ravel().tolist()), "intervals")
     return drawing.chart("variance of ĝ", "log")
 
 
@@ -165,6 +172,10 @@ def target_chart(snapshot: Snapshot, analyst: Analyst, pair: int) -> Chart:
         categories=tuple(show_number(n) for n in errors.ns),
         cursor=errors.ns.index(settings.n) if settings.n in errors.ns else None,
     )
+
+
+def _variance_now(problem: Problem, mark: Mark, estimator: Estimator) -> float:
+    return exact_variance(mark, estimator)
 
 
 def _mean_returns(marks: Sequence[Mark], scale: Scale) -> tuple[list[int], list[float]]:

@@ -48,7 +48,7 @@ def matches_of(search: Search, fits: list[Fit], claims: Claims) -> list[Match]:
         None,
         "monte-carlo",
     )
-    for found in [each for each in fits if not each.trial["after_own_step"][0]] or fits:
+    for found in [each for each in fits if not _looks_at_itself(each.trial[0])] or fits:
         match = _match(found, claims)
         if not (plain and match["algorithm"] != "monte-carlo" and found.trial["n"][0] >= longest and not claims.n):
             groups.setdefault((match["algorithm"], match.get("averaged_over")), []).append((found, match))
@@ -165,11 +165,15 @@ def _policy_match(found: Fit, estimator: str, claims: Claims) -> Match:
         match |= {"estimator": "random-stop", "gamma": None}
     match["biased"] = bool(
         (estimator == "no-step-discount" and not undiscounted)
-        or trial["centring"] in _LOOKS_AT_ITSELF
-        or trial["after_own_step"]
+        or _looks_at_itself(trial)
         or (match["averaged_over"] == "steps" and np.ptp(evidence.lengths) > 0)
     )
     return match
+
+
+def _looks_at_itself(trial: np.void) -> bool:
+    """Whether its baseline depends on the episode that it is used in."""
+    return bool(trial["centring"] in _LOOKS_AT_ITSELF or trial["after_own_step"])
 
 
 def _tidy(value: float, found: Fit) -> float:

@@ -73,9 +73,10 @@ class RivalMachine(Machine):
             set_registers(rival.registers, settings)
             self.extra = self.extra._replace(rival=rival._replace(work=with_room_for_baseline(rival.work, settings)))
 
-    def edit(self, cell: int, value: float) -> None:
-        super().edit(cell, value)
-        self.tables[1, cell] = value
+    def edit(self, cells: tuple[tuple[int, float], ...]) -> None:
+        super().edit(cells)
+        for cell, value in cells:
+            self.tables[1, cell] = value
 
     def annotate(self, moment: Moment) -> Moment:
         rival, tick = self.extra.rival, int(self.reg.differed_at)

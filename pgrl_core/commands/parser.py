@@ -12,6 +12,7 @@ COMMANDS = {
     "list": "show the built-in problems, algorithms and faults",
     "run": "learn without a window",
     "solve": "the best policy and its exact values",
+    "gradient": "the exact gradient at θ, and an estimator's mean and variance",
     "replay": "the updates that some steps should cause",
     "check": "judge a program's updates, and name its bug",
 }
@@ -53,12 +54,12 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, str]:
 
 
 def _window_parser() -> _Parser:
-    commands = "\n".join(f"  pgrl {name:8}{purpose}" for name, purpose in COMMANDS.items())
+    commands = "\n".join(f"  pgrl {name:10}{purpose}" for name, purpose in COMMANDS.items())
     parser = _Parser(
         prog="pgrl",
         usage="pgrl [PROBLEM or FILE] [options]\n       pgrl COMMAND ...",
         description=f"See and debug reinforcement learning, one update at a time.\n\n"
-        f"  pgrl {'':8}open the window\n{commands}",
+        f"  pgrl {'':10}open the window\n{commands}",
     )
     parser.add_argument("source", nargs="?", metavar="PROBLEM", help=_PROBLEM_HELP + ", a recording or a saved run")
     parser.add_argument("--present", action="store_true", help="fill the screen and hide the settings, for a projector")
@@ -69,7 +70,7 @@ def _window_parser() -> _Parser:
 
 def _command_parser(command: str) -> _Parser:
     parser = _Parser(prog=f"pgrl {command}", description=COMMANDS[command].capitalize() + ".")
-    if command in ("run", "solve"):
+    if command in ("run", "solve", "gradient"):
         parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM_HELP)
     if command == "run":
         _add_parameters(parser, [EPISODES, RUNS])
@@ -78,6 +79,9 @@ def _command_parser(command: str) -> _Parser:
     if command == "solve":
         parser.add_argument(flag(EPSILON.name), default="0", metavar="X", help="find the best ε-greedy policy")
         _add_parameters(parser, [GAMMA])
+    if command == "gradient":
+        parser.add_argument("--theta", metavar="FILE", help="a table of θ; 0 by default")
+        _add_parameters(parser, [ESTIMATOR, BASELINE, GAMMA])
     if command in ("replay", "check"):
         _add_steps(parser, command == "check")
     parser.add_argument("--json", action="store_true", help="print one JSON object")

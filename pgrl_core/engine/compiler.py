@@ -50,7 +50,7 @@ def _source_key() -> str:
 
     package = Path(__file__).parent.parent
     digest = hashlib.sha256(os.fsencode(package) + version("numba").encode())
-    for folder in ("engine", "learners", "checker/parts"):
+    for folder in ("engine", "learners", "checker/parts", "problems"):
         for source in sorted((package / folder).glob("*.py")):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:16]

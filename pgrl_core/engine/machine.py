@@ -1,6 +1,6 @@
 """Setting up the driver's memory for a problem, and calling the driver on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,12 +12,23 @@ from pgrl_core.engine.build import Rule
 from pgrl_core.engine.chance import generators
 from pgrl_core.engine.compiler import compiled_if_ready
 from pgrl_core.engine.events import Watch
-from pgrl_core.engine.memory import FOREVER, Model, Registers, Tape, Watched, Workspace, record_type
+from pgrl_core.engine.memory import (
+    AT_EPISODE,
+    FOREVER,
+    RUNNING,
+    Model,
+    Registers,
+    Tape,
+    Watched,
+    Workspace,
+    record_type,
+)
 from pgrl_core.engine.plain import lent, uncompiled
 from pgrl_core.engine.steering import steered
+from pgrl_core.errors import UndefinedError
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.learners.algorithm import Algorithm
-from pgrl_core.learners.baselines import BASELINES, CONSTANT
+from pgrl_core.learners.baselines import BASELINES, CONSTANT, SUPPLIED
 from pgrl_core.learners.reinforce import ESTIMATORS, SCHEDULES
 from pgrl_core.problems.assemble import Transition, assemble
 from pgrl_core.problems.mdp import Problem
@@ -55,7 +66,9 @@ class Machine:
         self.rule = rule or algorithm.rule
         self.model = model_of(problem)
         self.tape = blank_tape(min(settings.step_limit, problem.horizon or FOREVER) + 1)
-        self.work = blank_workspace(problem, algorithm.learns_policy)
+        self.work = blank_workspace(problem, algorithm.learns_policy, algorithm.copies)
+        if algorithm.memory:
+            self.extra = algorithm.memory(problem, settings)
         self.watched = blank_watched(problem)
         self.tables: Floats = np.tile(algorithm.initial_table(problem, settings), (len(runs), 1))
         self.learned_values: Floats = np.zeros((len(runs), len(self.work.exact_values)))
@@ -87,7 +100,9 @@ class Machine:
 
     def restarted(self, settings: Settings) -> "Machine":
         """A machine of the same kind, at the start."""
-        return Machine(self.problem, settings)
+        from pgrl_core.timeline.machines import machine_for
+
+        return machine_for(self.problem, settings)
 
     def apply(self, settings: Settings) -> None:
         """Use these settings from the next tick on."""
@@ -96,6 +111,30 @@ class Machine:
         self.work = with_room_for_baseline(self.work, settings)
 
     def drive(self, ticks: int) -> None:
+        if not self._needs_baselines:
+            self._drive(ticks)
+            return
+        while ticks and len(running := np.flatnonzero(self.registers["halt"] == RUNNING)):
+            reg = self.registers[running[0]]
+            stop, before, waiting = reg["stop_episode"], reg["tick"], running[1:]
+            self._supply_baselines(range(len(self.tables)) if len(self.registers) == 1 else running[:1].tolist())
+            reg["stop_episode"], self.registers["halt"][waiting] = reg["episodes"] + 1, AT_EPISODE
+            self._drive(ticks)
+            reg["stop_episode"], self.registers["halt"][waiting] = stop, RUNNING
+            if reg["halt"] == AT_EPISODE and reg["episodes"] != stop:
+                reg["halt"] = RUNNING
+            ticks -= int(reg["tick"] - before)
+
+    @property
+    def _needs_baselines(self) -> bool:
+        return self.algorithm.is_softmax and BASELINES.get(str(self.settings.baseline)) == SUPPLIED
+
+    def _supply_baselines(self, runs: Iterable[int]) -> None:
+        for run in runs:
+            key = self.tables[run].tobytes(), self.settings.gamma, str(self.settings.baseline), self.settings.estimator
+            self.learned_values[run] = _supplied_baseline(self.problem, *key)
+
+    def _drive(self, ticks: int) -> None:
         """Compiled if that is ready, else as plain Python. Both give the same bits."""
         if fast := compiled_if_ready(self.rule):
             fast(*self.arrays(), self.registers, ticks)
@@ -118,14 +157,18 @@ class Machine:
             reg.stop_episode = reg.watched = reg.error_size = reg.halts_on_hit = reg.hits = 0
 
     def steer(self, actions: tuple[tuple[int, int], ...], outcome: int | None) -> None:
+        if self._needs_baselines:
+            self._supply_baselines(range(len(self.tables)))
         self._drive_plainly(steered(self.rule), 1, forced_actions=actions, forced_outcome=outcome)
 
-    def edit(self, cell: int, value: float) -> None:
+    def edit(self, cells: tuple[tuple[int, float], ...]) -> None:
         """As a tick of its own."""
         reg = self.reg
         reg.tick += 1
-        reg.edited_at, reg.acted, reg.pair, reg.old = reg.tick, False, cell, self.tables[0, cell]
-        self.tables[0, cell] = value
+        reg.edited_at, reg.acted, reg.pair, reg.old = reg.tick, False, cells[0][0], self.tables[0, cells[0][0]]
+        reg.changed = len(cells) > 1
+        for cell, value in cells:
+            self.tables[0, cell] = value
 
     def arrays(self) -> tuple[Any, ...]:
         shared = self.model, self.tape, self.work, self.watched, self.extra
@@ -142,7 +185,8 @@ class Machine:
 
     def _changing_arrays(self, whole: bool) -> list[np.ndarray]:
         tape = [column if whole else column[: self.reg.t + 1] for column in self.tape]
-        return [self.registers, self.tables, self.learned_values, *kept_work(self.work), *tape]
+        own = [self.extra.trials] if self.algorithm.memory else []
+        return [self.registers, self.tables, self.learned_values, *kept_work(self.work), *tape, *own]
 
     def _drive_plainly(self, rule: Rule, ticks: int, **more_registers: object) -> None:
         with lent(self.registers) as registers:
@@ -153,8 +197,19 @@ class Machine:
         return self.arrays()
 
 
+@lru_cache(maxsize=4)
+def _supplied_baseline(problem: Problem, theta: bytes, gamma: float, name: str, estimator: str) -> Floats | float:
+    from pgrl_core.exact.baselines import exact_baseline
+    from pgrl_core.exact.gradient import GradientAnalysis
+
+    try:
+        return exact_baseline(GradientAnalysis(problem, np.frombuffer(theta), gamma), name, estimator)
+    except UndefinedError:
+        return np.nan
+
+
 def set_registers(registers: np.ndarray, settings: Settings) -> None:
-    for name in ("alpha", "epsilon", "baseline_alpha", "batch", "schedule_scale", "step_limit"):
+    for name in ("alpha", "epsilon", "baseline_alpha", "subtracted", "batch", "schedule_scale", "step_limit"):
         registers[name] = getattr(settings, name)
     learns_policy = ALGORITHMS[settings.algorithm].learns_policy
     stops = learns_policy and settings.estimator == "random-stop"
@@ -220,8 +275,8 @@ def blank_watched(problem: Problem) -> Watched:
     return Watched(np.zeros(len(problem.states), bool), np.zeros(problem.pair_count, bool), np.zeros(HITS, np.int64))
 
 
-def blank_workspace(problem: Problem, needed: bool) -> Workspace:
-    sizes = problem.pair_count, len(problem.states), len(problem.features.names)
+def blank_workspace(problem: Problem, needed: bool, copies: int = 1) -> Workspace:
+    sizes = problem.pair_count, len(problem.states), len(problem.features.names) * copies
     pairs, states, features = sizes if needed else (0, 0, 0)
     return Workspace(
         policy=np.zeros(pairs),

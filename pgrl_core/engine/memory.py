@@ -68,6 +68,7 @@ class Registers:
     baseline: int
     baseline_constant: float
     baseline_alpha: float
+    subtracted: float
     horizon: int
     step_limit: int
 
@@ -80,7 +81,7 @@ class Registers:
     halt: int
 
     # What the user does.
-    edited_at: int  # the tick of the latest edit of a cell, which is in `pair`
+    edited_at: int  # the tick of the latest edit; `pair` is its first cell, and `changed` says if it had more
 
 
 def record_type(declaration: type) -> np.dtype[np.void]:

@@ -16,6 +16,7 @@ from pgrl_core.problems.mdp import Problem
 
 # A solution loses about one digit for each digit of the expected number of steps.
 MAX_EXPECTED_STEPS = 1e10
+MAX_STAGE_NUMBERS = 50_000_000
 
 Quantities = Mapping[str, Floats]  # a row for each state
 
@@ -97,9 +98,23 @@ class Chain:
         """The equation's right side."""
         return equation.source(later) + equation.discount * (self.transitions @ later[equation.name])
 
-    def discounted_visits(self, gamma: float) -> Floats:
-        """Σ_k γᵏ Pr(S_k = s), for a problem without a horizon."""
-        return self._factorised(gamma).solve(self.problem.start, trans="T")  # type: ignore[call-overload]
+    def stages(self, equations: Sequence[Equation]) -> list[Quantities]:
+        """Under a horizon: for each t, the quantities after step t."""
+        count, horizon = len(self.problem.states), self.problem.horizon or 0
+        found = [{equation.name: np.zeros((count, *equation.columns)) for equation in equations}]
+        while len(found) < horizon:
+            checkpoint()
+            earlier = {equation.name: self.step(equation, found[-1]) for equation in equations}
+            if all(np.array_equal(earlier[name], found[-1][name]) for name in earlier):
+                break
+            found.append(earlier)
+            if len(found) * sum(each.size for each in earlier.values()) > MAX_STAGE_NUMBERS:
+                raise UndefinedError("not computed, because the horizon is too long for a problem of this size")
+        return [*[found[-1]] * (horizon - len(found)), *reversed(found)]
+
+    def sum_forwards(self, discount: float, source: Floats) -> Floats:
+        """x = source + discount × Pᵀx, for a problem without a horizon. From the start, that is Σ_k γᵏ Pr(S_k = s)."""
+        return self._factorised(discount).solve(source, trans="T")  # type: ignore[call-overload]
 
     @cached_property
     def _links(self) -> sparse.csr_array:

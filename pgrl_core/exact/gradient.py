@@ -9,7 +9,7 @@ from scipy import sparse
 
 from pgrl_core.arrays import Floats
 from pgrl_core.exact.chain import Chain, Equation, Quantities
-from pgrl_core.exact.values import chain_values, square_equation, value_equation
+from pgrl_core.exact.values import chain_values, look_ahead, square_equation, value_equation
 from pgrl_core.learners.softmax import softmax
 from pgrl_core.problems.mdp import Problem
 
@@ -20,6 +20,11 @@ _BLOCK_NUMBERS = 500_000  # of a table of states by features
 class Moments:
     mean: Floats  # by feature
     variance: float  # the total, E‖ĝ − Eĝ‖²
+
+    def bias(self, gradient: Floats) -> float:
+        """‖Eĝ − ∇J‖, and 0 if that is only rounding."""
+        distance = float(np.linalg.norm(self.mean - gradient))
+        return distance if distance > 1e-9 * (np.linalg.norm(gradient) + self.variance**0.5) else 0.0
 
 
 class Factors(NamedTuple):
@@ -50,6 +55,14 @@ class Eligibilities:
         sums = np.bincount(self._slot, self._weighted * per_outcome[self._outcome], self._states * self.columns[0])
         return sums.astype(float, copy=False).reshape(self._states, -1)
 
+    def arriving(self, visits: Floats) -> Floats:
+        """Σ_s visits(s) E[ψ; s′], by s′"""
+        state, feature = np.divmod(self._slot, self.columns[0])
+        sums = np.bincount(
+            self._successor * self.columns[0] + feature, self._weighted * visits[state], self._states * self.columns[0]
+        )
+        return sums.astype(float, copy=False).reshape(self._states, -1)
+
     def dot_next(self, vectors: Floats) -> Floats:
         """ψ·x′ for each outcome"""
         return self._by_outcome(self._value * vectors[self._successor, self._feature])
@@ -72,15 +85,21 @@ class GradientAnalysis:
         return self.values.start_value
 
     def gradient(self) -> Floats:
-        """∇J. Without a horizon it takes one solve: Σ_s visits(s) Σ_a ∇π(a|s) q_π(s,a)."""
-        problem = self.problem
-        if problem.horizon:
-            return self._moments(
-                lambda psi: self._reward_to_go(psi, np.zeros(len(problem.states)), self.factors())[:3]
-            ).mean
-        advantage = np.nan_to_num(self.values.q_by_pair - self.values.v_by_state[problem.pair_state])
-        weight = self.chain.discounted_visits(self.gamma)[problem.pair_state] * self.chain.policy * advantage
-        return _feature_matrix(problem).T @ weight
+        """∇J = Σ_t γᵗ Σ_s Pr(S_t = s) Σ_a ∇π(a|s) q_π(s,a). Without a horizon the sum over t is one solve."""
+        problem, chain, weight = self.problem, self.chain, np.zeros(self.problem.pair_count)
+        if problem.horizon is None:
+            weight = chain.sum_forwards(self.gamma, problem.start)[problem.pair_state] * self._advantage(
+                self.values.q_by_pair
+            )
+        present = problem.start
+        for later in chain.stages([value_equation(chain, self.gamma)]) if problem.horizon else ():
+            weight += present[problem.pair_state] * self._advantage(look_ahead(problem, self.gamma, later["v"]))
+            present = self.gamma * (chain.transitions.T @ present)
+        return _feature_matrix(problem).T @ (weight * chain.policy)
+
+    def _advantage(self, q: Floats) -> Floats:
+        q = np.nan_to_num(q)
+        return q - self.problem.sum_by_state(self.chain.policy * q)[self.problem.pair_state]
 
     def moments(self, estimator: str, baseline: Floats | float = 0.0) -> Moments:
         """`baseline` is one number, or one for each state."""
@@ -90,7 +109,7 @@ class GradientAnalysis:
         by_state = np.nan_to_num(np.broadcast_to(baseline, len(self.problem.states)))
         factors, plain_gradient = self.factors(estimator), estimator == "no-inverse-probability"
         self.chain.require_defined(factors.survival * factors.step_discount)
-        return self._moments(lambda psi: self._reward_to_go(psi, by_state, factors), plain_gradient)
+        return self._moments(lambda psi: self.reward_to_go(psi, by_state, factors), plain_gradient)
 
     def factors(self, estimator: str = "reward-to-go") -> Factors:
         if estimator == "random-stop":
@@ -99,14 +118,14 @@ class GradientAnalysis:
 
     def _moments(self, equations: Callable[[Eligibilities], list[Equation]], plain_gradient: bool = False) -> Moments:
         means, square = [], 0.0
-        for psi in self._blocks(plain_gradient):
+        for psi in self.blocks(plain_gradient):
             known = self.chain.solve(equations(psi))
             means.append(self.problem.start @ known["h"])
             square += float(self.problem.start @ known["u"]) if "u" in known else 0.0
         mean = np.concatenate(means)
         return Moments(mean, max(0.0, square - float(mean @ mean)))
 
-    def _blocks(self, plain_gradient: bool) -> Iterator[Eligibilities]:
+    def blocks(self, plain_gradient: bool = False) -> Iterator[Eligibilities]:
         """The variance is a sum over features, so a few at a time keep the memory small."""
         problem = self.problem
         x = _feature_matrix(problem)
@@ -122,7 +141,7 @@ class GradientAnalysis:
                 self.chain, sparse.csr_array(psi * self.chain.policy[:, None]) if plain_gradient else psi
             )
 
-    def _reward_to_go(self, psi: Eligibilities, baseline: Floats, factors: Factors) -> list[Equation]:
+    def reward_to_go(self, psi: Eligibilities, baseline: Floats, factors: Factors) -> list[Equation]:
         """h = Eĝ, c = E[ĝG] and u = E‖ĝ‖², for the episode from each state on."""
         chain, problem = self.chain, self.problem
         survival, gamma, k = factors
@@ -153,7 +172,7 @@ class GradientAnalysis:
         """With Z = Σψ: h = E[ZG], c = E[ZG²] and w_k = E[‖Z‖²Gᵏ], so that u = w₂ − 2b w₁ + b²w₀."""
         chain, gamma, problem = self.chain, self.gamma, self.problem
         r, r2, after = problem.reward, problem.mean_square_reward, problem.successor
-        v, m, h, _, _ = self._reward_to_go(psi, np.zeros(len(problem.states)), self.factors())
+        v, m, h, _, _ = self.reward_to_go(psi, np.zeros(len(problem.states)), self.factors())
         by_reward = chain.weighted_transitions(r)
 
         def c(known: Quantities) -> Floats:

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from pgrl_core.arrays import Floats
 from pgrl_core.errors import InputError, suggest
 from pgrl_core.files.problem_schema import FORMAT, GridSection, OwnFeaturesSection, ProblemFile, first_fault
+from pgrl_core.files.special_problems import from_actor, with_moves
 from pgrl_core.learners import find_algorithm, resolve_settings
 from pgrl_core.problems.assemble import OwnFeatures, Transition, assemble, per_feature, per_pair, require_known
 from pgrl_core.problems.grid import GridWorld, Letter, cell_name, read_map
@@ -67,7 +68,13 @@ def parse_problem(text: str, name: str = "problem") -> Problem:
 
 
 def _problem(file: ProblemFile, name: str) -> Problem:
-    problem = _from_grid(file, file.grid, name) if file.grid else _from_rows(file, name)
+    problem = (
+        from_actor(file, file.actor, name)
+        if file.actor
+        else _from_grid(file, file.grid, name)
+        if file.grid
+        else _from_rows(file, name)
+    )
     q, theta = file.initial.q, file.initial.theta
     return replace(
         problem,
@@ -76,7 +83,7 @@ def _problem(file: ProblemFile, name: str) -> Problem:
         initial_q=None if q is None else per_pair(problem, q, "initial.q"),
         initial_theta=None if theta is None else per_feature(problem, theta, "initial.theta"),
         positions=None if file.positions is None else _positions(problem, file.positions),
-        algorithm=find_algorithm(file.algorithm, "algorithm").name,
+        algorithm=resolve_settings(problem, file.algorithm).algorithm,
         suggested=dict(_suggestion(problem, algorithm, given) for algorithm, given in file.settings.items()),
     )
 
@@ -86,8 +93,13 @@ def _from_rows(file: ProblemFile, name: str) -> Problem:
         raise InputError("transitions: is missing or empty; a problem needs transitions or a [grid]")
     if file.start is None:
         raise InputError("start: is missing")
-    rows = [Transition(row.state, row.action, row.to, row.p, row.reward, row.noise) for row in file.transitions]
-    return assemble(name, file.gamma, file.horizon, rows, file.start, file.terminal, _features(file.features))[0]
+    rows = [
+        Transition(row.state, row.action, row.to, row.p, row.reward, row.noise, move=row.move or "")
+        for row in file.transitions
+    ]
+    return with_moves(
+        *assemble(name, file.gamma, file.horizon, rows, file.start, file.terminal, _features(file.features))
+    )
 
 
 def _from_grid(file: ProblemFile, grid: GridSection, name: str) -> Problem:

@@ -55,6 +55,20 @@ class Row(Section):
     p: Share = 1.0
     reward: Number = 0.0
     noise: Annotated[Number, Field(ge=0)] = 0.0
+    move: Name | None = None
+
+
+class InputSection(Section):
+    x: Annotated[list[Number], Field(min_length=1, max_length=20)]
+    p: Share = 1.0
+    rewards: tuple[Number, Number] | None = None
+    target: Annotated[Number, Field(ge=-100, le=100)] | None = None
+
+
+class ActorSection(Section):
+    family: Literal["bernoulli", "poisson", "gaussian"] = "bernoulli"
+    sigma: Annotated[Number, Field(ge=1e-3)] = 1.0
+    inputs: Annotated[list[InputSection], Field(min_length=1, max_length=100)]
 
 
 class CellSection(Section):
@@ -92,6 +106,7 @@ class ProblemFile(Section):
     terminal: list[Name] = []
     transitions: Annotated[list[Row], Field(max_length=MAX_TRANSITIONS, fail_fast=True)] = []
     grid: GridSection | None = None
+    actor: ActorSection | None = None
     features: Any = "pair"  # a word or a table, told apart when the problem is assembled
     positions: dict[Name, tuple[Number, Number]] | None = None
     initial: InitialSection = InitialSection()

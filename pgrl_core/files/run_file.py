@@ -17,7 +17,7 @@ Options = dict[str, str | float]
 class InterventionEntry(Section):
     after: Count  # a tick
     settings: Options | None = None
-    edit: tuple[Count, Annotated[float, Field(allow_inf_nan=False)]] | None = None
+    edit: tuple[tuple[Count, Annotated[float, Field(allow_inf_nan=False)]], ...] = ()
     actions: tuple[tuple[Count, Count], ...] = ()
     outcome: Count | None = None
 

@@ -7,13 +7,14 @@ from typing import Any
 from pgrl_core.errors import InputError, suggest
 from pgrl_core.learners.algorithm import Algorithm
 from pgrl_core.learners.expected_sarsa import EXPECTED_SARSA
+from pgrl_core.learners.neuron import NEURON
 from pgrl_core.learners.q_learning import Q_LEARNING
 from pgrl_core.learners.reinforce import REINFORCE
 from pgrl_core.learners.sarsa import SARSA
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.settings import PARAMETERS, Place, Settings, normal_name
 
-ALGORITHMS = {algorithm.name: algorithm for algorithm in (SARSA, REINFORCE, EXPECTED_SARSA, Q_LEARNING)}
+ALGORITHMS = {algorithm.name: algorithm for algorithm in (SARSA, REINFORCE, EXPECTED_SARSA, Q_LEARNING, NEURON)}
 
 
 def find_algorithm(typed: str, place: str) -> Algorithm:
@@ -39,7 +40,7 @@ def switch_algorithm(problem: Problem, settings: Settings, algorithm: str) -> Se
     old, new = ALGORITHMS[settings.algorithm], ALGORITHMS[algorithm]
     suggested = resolve_settings(problem, old.name)
     shared = {parameter.name for parameter in old.parameters if parameter in new.parameters}
-    if old.learns_policy != new.learns_policy:
+    if (old.learns_policy, old.is_softmax) != (new.learns_policy, new.is_softmax):
         shared.remove("alpha")  # it steps in other units
     chosen = {name: getattr(settings, name) for name in shared if getattr(settings, name) != getattr(suggested, name)}
     return resolve_settings(problem, algorithm, chosen)

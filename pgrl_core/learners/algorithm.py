@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +32,9 @@ class Algorithm:
     policy: Callable[[Problem, Floats, Settings], Floats]  # π(a|s) by pair, from the table
     bootstrap: Bootstrap | None = None  # None for a policy-gradient method
     objection: Callable[[Problem, Settings], tuple[str, str] | None] = lambda problem, settings: None  # (key, cause)
+    memory: Callable[[Problem, Settings], Any] | None = None  # for `run.extra`; its `trials` go into keyframes
+    copies: int = 1  # of θ in the table
+    own_pseudocode: tuple[Line, ...] = ()
 
     @property
     def name(self) -> str:
@@ -45,15 +49,26 @@ class Algorithm:
         return self.bootstrap is None
 
     @property
+    def is_softmax(self) -> bool:
+        return self.learns_policy and self.memory is None
+
+    @property
     def looks_ahead(self) -> bool:
         return bool(self.rule.parts["looks_ahead"])
 
     @cached_property
     def pseudocode(self) -> tuple[Line, ...]:
-        return value_pseudocode(self.bootstrap.formula, self.looks_ahead) if self.bootstrap else POLICY_PSEUDOCODE
+        return (
+            value_pseudocode(self.bootstrap.formula, self.looks_ahead)
+            if self.bootstrap
+            else self.own_pseudocode or POLICY_PSEUDOCODE
+        )
 
     def initial_table(self, problem: Problem, settings: Settings) -> Floats:
         given = problem.initial_theta if self.learns_policy else problem.initial_q
-        if given is not None and settings.initial == "problem":
-            return given
-        return np.zeros(len(problem.features.names) if self.learns_policy else problem.pair_count)
+        if given is None or settings.initial != "problem":
+            given = np.zeros(len(problem.features.names) if self.learns_policy else problem.pair_count)
+        return np.tile(given, self.copies)
+
+    def suits(self, problem: Problem) -> bool:
+        return self.objection(problem, Settings(self.name)) is None

@@ -3,9 +3,16 @@
 from pgrl_core.engine.memory import NO_BASELINE, Registers, Run
 from pgrl_core.learners.exact_baseline import evaluate_policy
 
-CONSTANT, MEAN, LEARNED, VALUE = range(4)
-BASELINES = {"none": CONSTANT, "mean": MEAN, "learned": LEARNED, "value": VALUE}
-STATE_DEPENDENT = ("learned", "value")
+CONSTANT, MEAN, LEARNED, VALUE, SUPPLIED = range(5)
+BASELINES = {
+    "none": CONSTANT,
+    "mean": MEAN,
+    "learned": LEARNED,
+    "value": VALUE,
+    "weighted": SUPPLIED,
+    "optimal": SUPPLIED,
+}
+STATE_DEPENDENT = ("learned", "value", "weighted", "optimal")
 
 
 def fill_baselines(run: Run, reg: Registers) -> None:
@@ -14,14 +21,14 @@ def fill_baselines(run: Run, reg: Registers) -> None:
         evaluate_policy(run, reg)
     constant = reg.return_total / max(reg.episodes, 1) if reg.baseline == MEAN else reg.baseline_constant
     for t in range(reg.end):
-        if reg.baseline == LEARNED:
-            run.tape.baselines[t] = run.learned_values[run.tape.states[t]]
+        value = constant
+        if reg.baseline in (LEARNED, SUPPLIED):  # the machine supplies those that take a sparse solver
+            value = run.learned_values[run.tape.states[t]]
         elif reg.baseline == VALUE:
-            run.tape.baselines[t] = value = run.work.exact_values[run.tape.states[t]]
-            if value != value:
-                reg.halt = NO_BASELINE
-        else:
-            run.tape.baselines[t] = constant
+            value = run.work.exact_values[run.tape.states[t]]
+        run.tape.baselines[t] = value
+        if value != value:
+            reg.halt = NO_BASELINE
 
 
 def learn_baseline(run: Run, reg: Registers) -> None:

@@ -60,3 +60,11 @@ POLICY_PSEUDOCODE = (
     Line("estimate", 1, "ĝ ← Σ_{t} w_{t} ψ_{t}", events.LEARNED, Phase.CHOSEN),
     Line("update", 1, "θ += α ĝ, once the batch is full", events.LEARNED, Phase.DONE),
 )
+
+ACTOR_PSEUDOCODE = (
+    Line("episode", 0, "for each trial: draw x from P(x)", events.BEGAN, Phase.STARTED),
+    Line("choose", 1, "draw Y, with E[Y] = g(w·x)", events.ACTED, Phase.READY),
+    Line("take", 1, "see R(Y, x)", events.ACTED, Phase.ENDING_KNOWN),
+    Line("estimate", 1, "ĝ ← the rule's estimate of ∇⟨R⟩", events.LEARNED, Phase.CHOSEN),
+    Line("update", 1, "w += α ĝ", events.LEARNED, Phase.DONE),
+)

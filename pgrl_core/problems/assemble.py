@@ -28,6 +28,7 @@ class Transition(NamedTuple):
     reward: float = 0.0
     noise: float = 0.0
     landing: Cell = (0, 0)  # grids only
+    move: str = ""  # games only
 
 
 def assemble(
@@ -151,7 +152,7 @@ def _total(probabilities: Iterable[float], place: str) -> float:
 
 def _possible(rows: list[Transition]) -> list[Transition]:
     total = _total((row.p for row in rows), f'transitions from "{rows[0].state}" by "{rows[0].action}"')
-    return [row if total == 1 else row._replace(p=row.p / total) for row in rows if row.p > 0]
+    return [row if total == 1 else row._replace(p=row.p / total) for row in rows if row.p > 0 or row.move]
 
 
 def _start_distribution(start: Mapping[str, float], table: Mapping[str, Mapping[str, object]]) -> Floats:

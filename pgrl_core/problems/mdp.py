@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 
 from pgrl_core.arrays import Bools, Floats, Ints
+from pgrl_core.problems.actor import ActorTask
 from pgrl_core.settings import Value
 
 Cell = tuple[int, int]
@@ -68,6 +69,9 @@ class Problem:
     initial_q: Floats | None = None
     initial_theta: Floats | None = None
     grid: Grid | None = None
+    actor: ActorTask | None = None
+    moves: tuple[str, ...] = ()  # of the opponent, in a game of one round
+    outcome_moves: tuple[int, ...] = ()  # −1 after the round
     positions: Floats | None = None
     algorithm: str = "sarsa"
     suggested: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)  # settings, by algorithm
@@ -114,6 +118,22 @@ class Problem:
     @cached_property
     def likeliest_start(self) -> int:
         return int(self.start.argmax())
+
+    @property
+    def move_chances(self) -> list[float]:
+        first = self.outcomes_of(self.first_pair[self.likeliest_start])
+        return [float(self.probability[each]) for each in sorted(first, key=self.outcome_moves.__getitem__)]
+
+    def sure_path(self, outcome: int) -> list[int]:
+        """This outcome and those that must follow it, up to the end, the horizon or a state with several."""
+        path = [outcome]
+        while len(path) < (self.horizon or len(self.states)):
+            state = self.successor[path[-1]]
+            first, stop = self.first_outcome[self.first_pair[state : state + 2]]
+            if stop - first != 1:
+                break
+            path.append(int(first))
+        return path
 
     def pairs_of(self, state: int) -> range:
         return range(self.first_pair[state], self.first_pair[state + 1])

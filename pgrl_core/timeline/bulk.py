@@ -46,7 +46,7 @@ class Results:
     def table(self) -> dict[str, dict[str, float]] | dict[str, float]:
         """The first run's final Q or θ, by name."""
         if ALGORITHMS[self.settings.algorithm].learns_policy:
-            return self.problem.named_features(self.first_table)
+            return self.problem.named_features(self.first_table[: len(self.problem.features.names)])
         return self.problem.named_pairs(self.first_table)
 
     @property
@@ -77,7 +77,7 @@ def run_many(
     def learn(block: range) -> tuple[np.ndarray, Floats, Floats]:
         machine = Machine(problem, settings, block, logged_episodes=episodes)
         machine.registers["stop_episode"] = episodes
-        pace, reported = Pace(_SLICE_SECONDS, first_guess=200_000), 0
+        pace, reported = Pace(_SLICE_SECONDS, first_guess=500), 0
         while machine.registers["halt"][-1] == RUNNING and not cancelled.is_set():
             with pace.slice(lambda: int(machine.registers["tick"].sum())) as ticks:
                 machine.drive(ticks)

@@ -37,7 +37,11 @@ def history(timeline: Timeline, tick: int, pair: int, count: int = PAGE) -> Hist
     timeline.seek(0)
     first = timeline.moment()
     cells = first.cells_of(pair)
-    ticks += [when + 1 for when, each in timeline.script.items() if when < tick and each.edit and each.edit[0] in cells]
+    ticks += [
+        when + 1
+        for when, each in timeline.script.items()
+        if when < tick and any(cell in cells for cell, _ in each.edit)
+    ]
     ticks = sorted(ticks, reverse=True)
     found = []
     for when in reversed(ticks[:count]):  # forwards, so that one replay serves many

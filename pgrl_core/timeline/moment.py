@@ -50,6 +50,7 @@ class PolicyUpdate:
 class Edit(NamedTuple):
     cell: int
     old: float
+    more: bool  # whether other cells were edited with it
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +94,9 @@ class Moment:
     update: ValueUpdate | PolicyUpdate | None  # made by it
     edit: Edit | None
     halt: int
+
+    trials: Floats | None = None  # of the single neuron's three versions
+    modelled: tuple[Floats, Floats] | None = None  # in a game: θ of the learner that models the opponent, and its μ̂
 
     # Where the steps were given, or another learner runs beside this one.
     rival: Rival | None = None
@@ -184,7 +188,11 @@ class Moment:
 
     def cell_name(self, cell: int) -> str:
         problem = self.problem
-        return f"θ[{problem.features.names[cell]}]" if self.algorithm.learns_policy else f"Q({problem.pair_name(cell)})"
+        return (
+            f"θ[{problem.features.names[cell % len(problem.features.names)]}]"
+            if self.algorithm.learns_policy
+            else f"Q({problem.pair_name(cell)})"
+        )
 
     def eligibility(self, t: int) -> dict[int, float]:
         """ψ_t by feature, from the function that the learner called."""
@@ -196,6 +204,8 @@ class Moment:
     def failure(self) -> str | None:
         """Why the run cannot go on from here."""
         if self.halt == DIVERGED:
+            if self.algorithm.memory:
+                return f"Learning diverged in episode {self.episode:,}. Go back to see how, or lower α and restart."
             name = "θ" if self.algorithm.learns_policy else "Q"
             return (
                 f"Learning diverged in episode {self.episode:,}: {name} passed ±{show_number(DIVERGENCE)}. "
@@ -203,8 +213,8 @@ class Moment:
             )
         if self.halt == NO_BASELINE:
             return (
-                f"The value baseline is undefined in episode {self.episode:,}: γ = 1 and the policy may never reach an "
-                "end. Step back and choose another baseline."
+                f"The {self.settings.baseline} baseline is undefined in episode {self.episode:,}, since the policy may "
+                "never reach an end. Step back and choose another baseline."
             )
         return None
 
@@ -235,8 +245,9 @@ def capture(machine: Machine) -> Moment:
         episode_policy=work.policy.copy(),
         events=course(reg) if begun and not edited else 0,
         update=latest_update(reg, work),
-        edit=Edit(int(reg.pair), float(reg.old)) if edited else None,
+        edit=Edit(int(reg.pair), float(reg.old), bool(reg.changed)) if edited else None,
         halt=int(reg.halt),
+        trials=machine.extra.trials.copy() if machine.algorithm.memory else None,
     )
 
 

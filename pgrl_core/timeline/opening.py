@@ -20,6 +20,7 @@ from pgrl_core.problems.mdp import Problem
 from pgrl_core.recorder.log import MAX_BYTES, is_recording
 from pgrl_core.settings import Place, Settings, normal_name
 from pgrl_core.timeline.breakpoints import CONDITIONS, Breakpoints
+from pgrl_core.timeline.machines import machine_for
 from pgrl_core.timeline.timeline import Intervention, Timeline
 
 
@@ -53,7 +54,7 @@ def open_source(source: str | Path, options: Mapping[str, object] = {}, place: P
     kind = kind_of(source)
     if kind == "problem":
         problem = load_problem(source)
-        return Opened(Timeline(Machine(problem, _settings(problem, options, place))))
+        return Opened(Timeline(machine_for(problem, _settings(problem, options, place))))
     content = read_bytes(Path(source), MAX_BYTES)
     if kind == "recording":
         return _open_recording(content, str(source), options, place)
@@ -148,7 +149,7 @@ def _open_run(file: RunFile) -> Opened:
 def _machine(problem: Problem, file: RunFile) -> Machine:
     settings = _settings(problem, file.settings)
     if file.fault is None:
-        return Machine(problem, settings)
+        return machine_for(problem, settings)
     from pgrl_core.checker.rival import RivalMachine
 
     return RivalMachine(problem, settings, file.fault, file.fault_acts)
@@ -156,10 +157,10 @@ def _machine(problem: Problem, file: RunFile) -> Machine:
 
 def _intervention(machine: Machine, entry: InterventionEntry) -> Intervention:
     settings = entry.settings and _settings(machine.problem, entry.settings)
-    fixed = ("algorithm", "step_limit")
+    fixed = ("algorithm", "step_limit", "rule", "link", "beside")
     if settings and any(getattr(settings, name) != getattr(machine.settings, name) for name in fixed):
         raise InputError(f"interventions: after tick {entry.after}, a setting changes that only a restart can")
-    if (entry.edit and entry.edit[0] >= machine.tables.shape[1]) or (
+    if any(cell >= machine.tables.shape[1] for cell, _ in entry.edit) or (
         not machine.problem.known and (settings or entry.actions)
     ):
         raise InputError(f"interventions: the one after tick {entry.after} does not suit this run")

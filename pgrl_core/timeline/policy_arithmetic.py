@@ -40,14 +40,14 @@ def step_row(moment: Moment, t: int, short_action: Callable[[int], str]) -> list
     row = [f"{t:,}", problem.pair_name(pair), show_number(moment.episode_policy[pair], 3)]
     row += [show_number(tape.rewards[t + 1]), "?" if moment.end is None else show_number(tape.returns[t])]
     if moment.update is None:
-        return [*row, "?", "?", _vector(psi, name), "?"]
+        return [*row, "?", "?", show_vector(psi, name), "?"]
     share = {feature: moment.update.step_size * tape.weights[t] * value for feature, value in psi.items()}
     return [
         *row,
         show_number(tape.baselines[t]),
         show_number(tape.weights[t]),
-        _vector(psi, name),
-        _vector(share, name),
+        show_vector(psi, name),
+        show_vector(share, name),
     ]
 
 
@@ -76,7 +76,7 @@ def _weight_formula(moment: Moment) -> str:
     return _WEIGHTS[moment.settings.estimator] + f", {moment.remark}" * bool(moment.remark)
 
 
-def _vector(entries: Mapping[int, float], name: Callable[[int], str]) -> str:
+def show_vector(entries: Mapping[int, float], name: Callable[[int], str]) -> str:
     if not any(entries.values()):
         return "0"
     parts = [f"{name(feature)} {show_number(value, 3, signed=True)}" for feature, value in entries.items()]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from pgrl_core.engine.machine import Machine
+from pgrl_core.arrays import Floats
 from pgrl_core.errors import InputError
 from pgrl_core.learners import change_estimator, change_settings, resolve_settings, switch_algorithm
 from pgrl_core.learners.pseudocode import Line
@@ -16,6 +16,7 @@ from pgrl_core.settings import PARAMETERS, Settings
 from pgrl_core.timeline import wheel
 from pgrl_core.timeline.breakpoints import ERROR_SIZE, Breakpoints
 from pgrl_core.timeline.lines import lines_run, moment_after
+from pgrl_core.timeline.machines import machine_for
 from pgrl_core.timeline.marks import Mark
 from pgrl_core.timeline.moment import Moment
 from pgrl_core.timeline.opening import Opened, open_source, save_run, table_sum
@@ -118,7 +119,16 @@ class Session(Player):
 
     def choose_problem(self, problem: Problem) -> None:
         """With the algorithm and the settings that it suggests."""
-        self._begin(Version(Timeline(Machine(problem, resolve_settings(problem)))))
+        self._begin(Version(Timeline(machine_for(problem, resolve_settings(problem)))))
+
+    def set_up(self, problem: Problem, settings: Settings, notice: str = "") -> None:
+        self._begin(Version(Timeline(machine_for(problem, settings))))
+        self.notice = notice
+
+    def edit_problem(self, edit: Callable[..., Problem], *arguments: object) -> None:
+        """The run starts again, with the same settings."""
+        problem = edit(self.timeline.problem, *arguments)
+        self._begin(Version(Timeline(machine_for(problem, self.timeline.settings))), ("problem",))
 
     # Settings.
 
@@ -144,7 +154,7 @@ class Session(Player):
             self.restart(settings, tuple(options))
             self.playing = playing
         else:
-            upcoming = replace(timeline.upcoming, settings=settings, edit=None, actions=(), outcome=None)
+            upcoming = replace(timeline.upcoming, settings=settings, edit=(), actions=(), outcome=None)
             self._rewrite(timeline.branch({tick: upcoming}), tuple(options))
 
     def compare(self, fault: str | None, acts: bool = False) -> None:
@@ -155,7 +165,7 @@ class Session(Player):
         if not timeline.problem.known:
             raise InputError("A faulty learner needs a problem, not given steps.")
         problem, settings = timeline.problem, timeline.first_settings
-        machine = RivalMachine(problem, settings, fault, acts) if fault else Machine(problem, settings)
+        machine = RivalMachine(problem, settings, fault, acts) if fault else machine_for(problem, settings)
         self._begin(Version(Timeline(machine, timeline.script), self.versions.present.ghost))
         self.travel(timeline.tick)
 
@@ -200,6 +210,17 @@ class Session(Player):
         if len(cells) != 1:
             raise InputError("This preference is made of several features, or of none, so it is not one cell to edit.")
         self._intervene(wheel.edit_cell(self.timeline, cells[0], typed))
+
+    def move_theta(self, theta: Floats, again: bool = False) -> None:
+        self._settle()
+        self._rewrite(wheel.move_theta(self.timeline, theta, again), ("theta",))
+
+    def play_opponent(self, move: str) -> None:
+        """By the move's name, or its first letter."""
+        names = [name for name in self.timeline.problem.moves if name == move or name[:1].upper() == move]
+        if not names:
+            raise InputError("There is no such move here. You can be the opponent in rock-paper-scissors.")
+        self._intervene(wheel.play_opponent(self.timeline, self.timeline.problem.moves.index(names[0])))
 
     # Breakpoints and undo.
 

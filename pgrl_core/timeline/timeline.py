@@ -23,7 +23,7 @@ class Intervention:
     """What the user did between two ticks."""
 
     settings: Settings | None = None  # from here on
-    edit: tuple[int, float] | None = None  # a cell and its value; this takes the next tick
+    edit: tuple[tuple[int, float], ...] = ()  # cells and their values; this takes the next tick
     actions: tuple[tuple[int, int], ...] = ()  # t and the pair, for choices in the next tick
     outcome: int | None = None  # of the next tick's action
 
@@ -142,7 +142,7 @@ class Timeline:
         if upcoming and upcoming.settings:
             machine.apply(upcoming.settings)
         if upcoming and upcoming.edit:
-            machine.edit(*upcoming.edit)
+            machine.edit(upcoming.edit)
         elif upcoming and (upcoming.actions or upcoming.outcome is not None):
             machine.steer(upcoming.actions, upcoming.outcome)
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from pgrl_core.arrays import Floats
 from pgrl_core.errors import InputError
 from pgrl_core.problems.assemble import bounded_number
 from pgrl_core.timeline.timeline import Intervention, Timeline
@@ -12,6 +13,8 @@ def take_action(timeline: Timeline, pick: Callable[[int], int], outcome: int | N
     """One step by the pair that `pick` gives for the agent's state, perhaps with this outcome."""
     if not timeline.problem.known:
         raise InputError("These steps were given, so no other action can be taken.")
+    if timeline.machine.algorithm.memory:
+        raise InputError("The three neurons draw their own answers, so none can be chosen.")
     timeline = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings)})
     moment = timeline.moment()
     if moment.end is not None and not moment.episode_done:
@@ -44,8 +47,41 @@ def edit_cell(timeline: Timeline, cell: int, typed: object) -> Timeline:
     moment = timeline.moment()
     if moment.algorithm.learns_policy and moment.begun and not moment.episode_done:
         raise InputError("θ is fixed during an episode. Go to the episode's end with Shift+→, and edit it there.")
-    timeline = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings, edit=(cell, value))})
+    timeline = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings, edit=((cell, value),))})
     timeline.advance(1)
+    return timeline
+
+
+def move_theta(timeline: Timeline, theta: Floats, again: bool) -> Timeline:
+    """Between episodes. While a drag goes on, each move takes the place of the one before."""
+    timeline = _between_episodes(timeline)
+    if again and timeline.moment().edit:
+        timeline.seek(timeline.tick - 1)
+    cells = tuple(
+        (cell, value) for cell, value in enumerate(theta.tolist()) if value != timeline.machine.tables[0, cell]
+    )
+    timeline = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings, edit=cells)})
+    timeline.advance(int(bool(cells)))
+    return timeline
+
+
+def play_opponent(timeline: Timeline, move: int) -> Timeline:
+    """A whole round, in which the learner chooses as it likes and the opponent makes this move."""
+    timeline, problem = _between_episodes(timeline), timeline.problem
+    ahead = timeline.twin()
+    ahead.advance(1)
+    outcome = next(
+        each for each in problem.outcomes_of(ahead.machine.tape.pairs[0]) if problem.outcome_moves[each] == move
+    )
+    timeline = timeline.branch({timeline.tick: replace(timeline.upcoming, outcome=outcome)})
+    timeline.advance(2**40, to_episode=timeline.episodes + 1)
+    return timeline
+
+
+def _between_episodes(timeline: Timeline) -> Timeline:
+    timeline, moment = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings)}), timeline.moment()
+    if moment.begun and not moment.episode_done:
+        timeline.advance(2**40, to_episode=timeline.episodes + 1)
     return timeline
 
 

@@ -52,6 +52,14 @@ def fit_axis(positions: Floats, scale: Scale, most_ticks: int, whole: bool = Fal
     return Axis(first, last, tuple((tick, _label(from_drawing(tick, scale))) for tick in sorted(ticks)))
 
 
+def within(axis: Axis, low: float, high: float) -> Axis:
+    return Axis(
+        low,
+        high,
+        tuple(tick for tick in axis.ticks if low - 1e-9 * (high - low) <= tick[0] <= high + 1e-9 * (high - low)),
+    )
+
+
 def _round_step(least: float) -> float:
     power = 10.0 ** math.floor(math.log10(max(least, 1e-300)))
     return next(digit * power for digit in (1, 2, 5, 10) if digit * power >= least)

@@ -69,10 +69,14 @@ def draw_label(painter: QPainter, centre: QPointF, text: str, size: int, ink: st
     _put(painter, centre.x() - text_width(text, size, bold) / 2, centre.y(), text, size, ink, bold)
 
 
-def draw_paragraph(painter: QPainter, rect: QRectF, text: str, size: int, ink: str) -> None:
+def draw_paragraph(painter: QPainter, rect: QRectF, text: str, size: int, ink: str, centred: bool = True) -> None:
     painter.setFont(font(size))
     painter.setPen(colour(ink))
-    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+    painter.drawText(
+        rect,
+        (Qt.AlignmentFlag.AlignCenter if centred else Qt.AlignmentFlag.AlignVCenter) | Qt.TextFlag.TextWordWrap,
+        text,
+    )
 
 
 def maths_width(text: Text, size: int, bold: bool = False) -> float:

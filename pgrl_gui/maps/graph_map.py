@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from pgrl_core.arrays import Floats
 from pgrl_core.numerals import show_number
+from pgrl_core.problems.actor import BERNOULLI
 from pgrl_core.timeline.arithmetic import Target
 from pgrl_gui.drawing.shapes import box, draw_arrowhead, draw_rounded, pen
 from pgrl_gui.drawing.text import colour, draw_label, draw_text, text_width
@@ -38,6 +39,7 @@ class GraphMap:
             spacing = (width * height / len(problem.states)) ** 0.5 / 2
         self._named = len(problem.states) <= _MOST_STATES and spacing >= 24
         self._detailed = self._named and problem.pair_count <= _MOST_PAIRS and len(problem.successor) <= _MOST_OUTCOMES
+        self._detailed &= problem.actor is None or problem.actor.family == BERNOULLI  # or its answers are numbers
         has_choices = problem.pair_count > len(problem.live_states)
         self._radius = max(
             1.0, min(spacing * (0.19 if has_choices and self._detailed else 0.3), stage.size(27), height / 6)
@@ -139,9 +141,12 @@ class GraphMap:
         """How far along its arrow each label sits: where it covers the fewest nodes and other labels."""
         problem, size = self._problem, self.text_size
         taken = [*map(self.state_rect, range(len(problem.states))), *map(self.pair_rect, range(problem.pair_count))]
-        shares = []
+        shares: list[float] = []
         for outcome in range(len(problem.successor)):
             path = self._arrow(outcome)
+            if twin := next(([shares[each]] for each in range(outcome) if self._arrow(each) == path), None):
+                shares += twin
+                continue
             places = {share: box(path.pointAtPercent(share), 2.4 * size, 1.2 * size) for share in _LABEL_SHARES}
             covered = {share: sum(map(rect.intersects, taken)) for share, rect in places.items()}
             shares.append(best := min(covered, key=covered.__getitem__))
@@ -157,7 +162,9 @@ class GraphMap:
         pair, successor = problem.outcome_pair[outcome], problem.successor[outcome]
         start, end = self._actions[pair], self._states[successor]
         path = QPainterPath(_point(start))
-        twins = int((problem.successor[problem.first_outcome[pair] : outcome] == successor).sum())
+        twins = (
+            0 if problem.moves else int((problem.successor[problem.first_outcome[pair] : outcome] == successor).sum())
+        )
         if start == end:
             loop = (3.2 + twins) * self._radius
             path.cubicTo(_point(start + loop * (-0.7 - 1j)), _point(start + loop * (0.7 - 1j)), _point(end))
@@ -179,6 +186,15 @@ class GraphMap:
     def _paint_outcome_label(self, painter: QPainter, outcome: int) -> None:
         problem, theme, size = self._problem, self._stage.theme, max(9, self.text_size - 3)
         reward, noise, chance = problem.reward[outcome], problem.noise[outcome], problem.probability[outcome]
+        if problem.moves:  # moves that lead to one state share an arrow
+            alike = [
+                each
+                for each in problem.outcomes_of(problem.outcome_pair[outcome])
+                if problem.successor[each] == problem.successor[outcome]
+            ]
+            chance = round(float(problem.probability[alike].sum()), 9)
+            if outcome != alike[0]:
+                return
         parts = [f"{chance:.0%}" if round(chance, 2) == chance else f"p {chance:.3g}"] * int(
             chance < 1 and self._radius > 15 and problem.known
         )

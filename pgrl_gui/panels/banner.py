@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from pgrl_core.engine.memory import OUT_OF_STEPS
+from pgrl_core.learners.neuron import ANSWER, REWARD
 from pgrl_core.numerals import count_of, show_number
 from pgrl_core.timeline.moment import Moment, PolicyUpdate
 from pgrl_gui.stage import Stage
@@ -49,10 +50,17 @@ class Banner(QLabel):
 
 def narrate(moment: Moment) -> str:
     problem, tape, t = moment.problem, moment.tape, moment.t
+    if moment.edit and moment.edit.more:
+        return "You moved θ."
+    if moment.trials is not None and moment.acted:
+        answer, reward = (show_number(each) for each in moment.trials[0, [ANSWER, REWARD]])
+        return f"For {problem.states[tape.states[0]]} the neuron answered {answer}, and got {reward}."
     if moment.edit:
         old, new = show_number(moment.edit.old, 5), show_number(moment.table[moment.edit.cell], 5)
         return f"You changed {moment.cell_name(moment.edit.cell)} from {old} to {new}."
     sentences = []
+    if problem.moves and moment.t:
+        sentences.append(f"The opponent played {problem.moves[problem.outcome_moves[tape.outcomes[0]]]}.")
     if moment.acted:
         action = problem.action_name(int(tape.pairs[t - 1])) + " (exploring)" * bool(tape.explored[t - 1])
         before, after = problem.states[tape.states[t - 1]], problem.states[tape.states[t]]

@@ -38,6 +38,7 @@ class ParameterRow(QWidget):
         layout.addWidget(self.slider, 2, 0, 1, 2)
         self.field.setFixedWidth(122 if parameter.choices else 88)
         self.choices.setFixedWidth(122)
+        self.choices.view().setMinimumWidth(170)
         self.choices.setVisible(bool(parameter.choices))
         self.slider.setVisible(bool(parameter.stops))
 

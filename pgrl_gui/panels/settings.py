@@ -4,8 +4,9 @@ from PySide6.QtWidgets import QComboBox, QToolButton, QVBoxLayout, QWidget
 
 from pgrl_core.files.problem_file import built_in_problems, load_problem
 from pgrl_core.learners import ALGORITHMS
+from pgrl_core.problems.actor import BERNOULLI
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import EPSILON, PARAMETERS, SEED, Settings
+from pgrl_core.settings import BESIDE, EPSILON, LINK, PARAMETERS, SEED, Settings
 from pgrl_core.timeline.session import Session
 from pgrl_gui.panels.parameter_row import ParameterRow
 from pgrl_gui.stage import Stage
@@ -22,8 +23,6 @@ class SettingsPanel(QWidget):
         self.problem_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.problem_box.addItems([problem.title for problem in self._problems])
         self.algorithm_box = having(QComboBox(), accessibleName="Algorithm")
-        for name, algorithm in ALGORITHMS.items():
-            self.algorithm_box.addItem(algorithm.title, name)
         self.description, self.summary = aside(), aside()
         self.rows = {name: ParameterRow(parameter) for name, parameter in PARAMETERS.items()}
         self.fold = having(QToolButton(), objectName="fold", checkable=True)
@@ -57,6 +56,11 @@ class SettingsPanel(QWidget):
         self._shown = problem, settings, stage.worker.sent
         self.problem_box.setCurrentIndex(self._index_of(problem))
         self.description.setText(problem.description)
+        suitable = {name: algorithm for name, algorithm in ALGORITHMS.items() if algorithm.suits(problem)}
+        if len(suitable) != self.algorithm_box.count():
+            self.algorithm_box.clear()
+            for name, algorithm in suitable.items():
+                self.algorithm_box.addItem(algorithm.title, name)
         self.algorithm_box.setCurrentIndex(self.algorithm_box.findData(settings.algorithm))
         self.summary.setText(ALGORITHMS[settings.algorithm].summary)
         for name, row in self.rows.items():
@@ -82,6 +86,8 @@ class SettingsPanel(QWidget):
         if not self.stage.problem.known:  # nothing acts, and nothing is drawn
             expects = self.stage.snapshot.settings.algorithm == "expected-sarsa"
             used = tuple(each for each in used if each.main and each is not SEED and (each is not EPSILON or expects))
+        if (task := self.stage.problem.actor) and task.family != BERNOULLI:
+            used = tuple(each for each in used if each not in (LINK, BESIDE))
         self.fold.setVisible(self.stage.problem.known)
         self.fold.setText("− Fewer settings" if self.fold.isChecked() else "+ More settings")
         for row in self.rows.values():

@@ -1,4 +1,4 @@
-"""The side panel: a page of settings, a page for debugging, and the legend."""
+"""The side panel: pages for the settings, for debugging and for editing the task, and the legend."""
 
 from collections.abc import Mapping
 
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QTabBar, QVBoxLayout
 from pgrl_gui.panels.debugger import DebuggerPanel
 from pgrl_gui.panels.legend import Legend
 from pgrl_gui.panels.settings import SettingsPanel
+from pgrl_gui.panels.task import TaskPanel
 from pgrl_gui.stage import Stage
 from pgrl_gui.widgets import having
 
@@ -20,8 +21,10 @@ class SidePanel(QScrollArea):
         super().__init__(widgetResizable=True)
         self.settings, self.debugger, self.legend = SettingsPanel(stage), DebuggerPanel(stage, actions), Legend(stage)
         self.tabs = having(QTabBar(), drawBase=False, expanding=True, accessibleName="Side panel")
-        self.tabs.addTab("Settings")
-        self.tabs.addTab("Debug")
+        self.task = TaskPanel(stage)
+        self._pages = {"Settings": self.settings, "Debug": self.debugger, "Task": self.task}
+        for name in self._pages:
+            self.tabs.addTab(name)
         self.tabs.currentChanged.connect(self._turn_page)
         self.setWidget(body := having(QFrame(), objectName="card"))
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -30,7 +33,7 @@ class SidePanel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = QVBoxLayout(body)
         layout.setContentsMargins(12, 2, 12, 4)
-        for widget in (self.tabs, self.settings, self.debugger):
+        for widget in (self.tabs, *self._pages.values()):
             layout.addWidget(widget)
         layout.addStretch()
         layout.addWidget(self.legend)
@@ -39,8 +42,12 @@ class SidePanel(QScrollArea):
     def refresh(self) -> None:
         self.settings.refresh()
         self.debugger.refresh()
+        self.task.refresh()
         self.legend.refresh()
 
+    def show_page(self, name: str) -> None:
+        self.tabs.setCurrentIndex(list(self._pages).index(name))
+
     def _turn_page(self, index: int) -> None:
-        self.settings.setVisible(index == 0)
-        self.debugger.setVisible(index == 1)
+        for number, page in enumerate(self._pages.values()):
+            page.setVisible(number == index)

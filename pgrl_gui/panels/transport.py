@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSlider, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSlider, QToolButton
 
 from pgrl_core.timeline.player import DEFAULT_SPEED, SPEEDS
 from pgrl_core.timeline.session import Session
@@ -40,6 +40,12 @@ class Transport(QFrame):
         self.place.setFixedHeight(28)
         self.place.setMinimumWidth(130)
         self.scrubber = Scrubber(stage)
+        self.lab = having(
+            QToolButton(), objectName="lab", text="Lab", checkable=True, toolTip="The policy-gradient lab"
+        )
+        self.lab.setMenu(QMenu("&Lab", self.lab))
+        self.lab.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.lab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 3, 8, 5)
@@ -52,6 +58,7 @@ class Transport(QFrame):
         layout.addSpacing(8)
         for name in LAYOUTS:
             layout.addWidget(self.buttons[name])
+        layout.addWidget(self.lab)
 
     def change_speed(self, notches: int) -> None:
         self.speed.setValue(self.speed.value() + notches)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from pgrl_core.analysis import charts
 from pgrl_core.analysis.chart import Chart
+from pgrl_core.lab.actors import deviation_chart
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.chart import ChartView
 from pgrl_gui.views.diagnosis import DiagnosisView
 from pgrl_gui.views.episode import EpisodeView
 from pgrl_gui.views.history import HistoryView
+from pgrl_gui.views.lab import LAB_VIEWS, neuron_course
 from pgrl_gui.views.policy import PolicyView
 from pgrl_gui.views.pseudocode import PseudocodeView
 from pgrl_gui.views.rival_table import RivalTableView
@@ -24,28 +26,48 @@ def _policy_over_time(stage: Stage) -> View:
     return ChartView(
         stage,
         lambda: f"Policy in state {stage.problem.states[stage.selected_state]}",
-        lambda: charts.policy_chart(stage.snapshot, stage.analyst, stage.selected_state),
+        lambda: (
+            neuron_course(stage, "answer")
+            if stage.has_neuron
+            else charts.policy_chart(stage.snapshot, stage.analyst, stage.selected_state)
+        ),
     )
 
 
 def _variance(stage: Stage) -> View:
     def title() -> str:
+        if stage.has_neuron:
+            return "Reward against deviation"
         return "Gradient variance" if stage.moment.algorithm.learns_policy else "Bias and variance of the target"
 
     def make() -> Chart:
+        if stage.has_neuron:
+            return deviation_chart(stage.moment, stage.selected_state)
         if stage.moment.algorithm.learns_policy:
-            return charts.variance_chart(stage.snapshot, stage.analyst)
+            return charts.variance_chart(stage.snapshot, stage.analyst, stage.estimators)
         return charts.target_chart(stage.snapshot, stage.analyst, stage.selected_pair)
 
     return ChartView(stage, title, make)
 
 
 def _error_title(stage: Stage) -> str:
-    return "Error against the exact answer" if stage.problem.known else "Exploration"
+    return "Weights" if stage.has_neuron else "Error against the exact answer" if stage.problem.known else "Exploration"
+
+
+def _error_chart(stage: Stage) -> Chart:
+    return neuron_course(stage, "weights") if stage.has_neuron else charts.error_chart(stage.snapshot, stage.analyst)
+
+
+def _return_chart(stage: Stage) -> Chart:
+    return neuron_course(stage, "reward") if stage.has_neuron else charts.return_chart(stage.snapshot, stage.analyst)
 
 
 def _error(stage: Stage) -> View:
-    return ChartView(stage, lambda: _error_title(stage), lambda: charts.error_chart(stage.snapshot, stage.analyst))
+    return ChartView(stage, lambda: _error_title(stage), lambda: _error_chart(stage))
+
+
+def _return(stage: Stage) -> View:
+    return ChartView(stage, lambda: "Return", lambda: _return_chart(stage))
 
 
 def _both_learners(stage: Stage) -> View:
@@ -57,7 +79,7 @@ def _both_learners(stage: Stage) -> View:
     return ChartView(
         stage,
         lambda: "Return" if acts() else _error_title(stage),
-        lambda: (charts.return_chart if acts() else charts.error_chart)(stage.snapshot, stage.analyst),
+        lambda: (_return_chart if acts() else _error_chart)(stage),
     )
 
 
@@ -68,9 +90,7 @@ VIEWS: dict[str, Callable[[Stage], View]] = {
     "Update": UpdateView,
     "Policy now": PolicyView,
     "Policy over time": _policy_over_time,
-    "Return": lambda stage: ChartView(
-        stage, lambda: "Return", lambda: charts.return_chart(stage.snapshot, stage.analyst)
-    ),
+    "Return": _return,
     "Error": _error,
     "Variance": _variance,
     "Pseudocode": PseudocodeView,
@@ -78,4 +98,5 @@ VIEWS: dict[str, Callable[[Stage], View]] = {
     "Other table": RivalTableView,
     "Diagnosis": DiagnosisView,
     "Both learners": _both_learners,
+    **LAB_VIEWS,
 }

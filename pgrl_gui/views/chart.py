@@ -7,24 +7,32 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QGraphicsItem, QToolTip, QVBoxLayout, QWidget
 
-from pgrl_core.analysis.chart import Chart, Series
+from pgrl_core.analysis.chart import Chart, Scale
 from pgrl_core.arrays import Floats
 from pgrl_core.numerals import show_number
 from pgrl_core.timeline.session import Session
-from pgrl_gui.drawing.axis import Axis, fit_axis, from_drawing, to_drawing
-from pgrl_gui.drawing.text import font, tooltip
+from pgrl_gui.drawing.axis import Axis, fit_axis, from_drawing, to_drawing, within
+from pgrl_gui.drawing.plot_items import make_item, set_data
+from pgrl_gui.drawing.text import font, text_width, tooltip
 from pgrl_gui.stage import Stage
-from pgrl_gui.views.chart_key import ChartKey, ink_of
+from pgrl_gui.views.chart_key import ChartKey, picture_scale
 
 
 class ChartView(QWidget):
     lazy = True
 
-    def __init__(self, stage: Stage, title: Callable[[], str], make: Callable[[], Chart]) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        title: Callable[[], str],
+        make: Callable[[], Chart],
+        drag: Callable[[float, float, bool], None] | None = None,
+    ) -> None:
+        """`drag` gets the point under the pointer, and whether the drag was already under way."""
         super().__init__()
         self.stage = stage
         self.control: QWidget | None = None
@@ -40,7 +48,14 @@ class ChartView(QWidget):
         self.items: list[Any] = []  # one for each series
         self._cursor = pg.InfiniteLine()
         self.plot.addItem(self._cursor, ignoreBounds=True)
-        self._title, self._make = title, make
+        self.picture = pg.ImageItem(axisOrder="row-major")
+        self.picture.setColorMap(pg.colormap.get("viridis"))
+        self.picture.setZValue(-1)
+        self.plot.addItem(self.picture, ignoreBounds=True)
+        self._labels: list[Any] = []
+        self._title, self._make, self._drag = title, make, drag
+        if drag:
+            self.plot.setCursor(Qt.CursorShape.CrossCursor)
         self._applied: dict[str, object] = {}
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -53,7 +68,7 @@ class ChartView(QWidget):
 
     def shown(self) -> Hashable:
         stage = self.stage
-        selection = stage.selected_state, stage.selected_pair
+        selection = stage.selected_state, stage.selected_pair, stage.lab
         return stage.snapshot, stage.analyst.version, stage.theme.name, stage.scale, selection, self.size().toTuple()
 
     def refresh(self) -> None:
@@ -61,7 +76,7 @@ class ChartView(QWidget):
         self.chart = chart = self._make()
         look = stage.theme.name, stage.scale
         self.key.show_chart(chart)
-        if self._changed("look", (look, chart.x_label, chart.y_label, chart.y_scale)):
+        if self._changed("look", (look, chart.x_label, chart.y_label, chart.y_scale, chart.labels, bool(chart.series))):
             self._style_axes()
         if self._changed("items", (look, [(series.style, series.colour) for series in chart.series])):
             self._make_items()
@@ -69,14 +84,18 @@ class ChartView(QWidget):
         ys = [to_drawing(series.y, chart.y_scale) for series in chart.series]
         x_axis = self._fit_x(xs)
         self._set_axis("bottom", x_axis)
-        limits = [limit for limit in chart.y_limits or () if math.isfinite(limit)]
-        most_ticks = max(2, self.plot.height() // stage.size(42))
-        self._set_axis("left", fit_axis(np.concatenate([limits, *ys]), chart.y_scale, most_ticks))
+        y_axis = self._fit(ys, chart.y_limits, chart.y_scale, max(2, self.plot.height() // stage.size(42)))
+        self._set_axis("left", y_axis)
+        self._show_picture()
+        pixel = (
+            (x_axis.high - x_axis.low) / max(self.plot.width() - 70, 1),
+            (y_axis.high - y_axis.low) / max(self.plot.height() - 45, 1),
+        )
         for index, (series, x, y) in enumerate(zip(chart.series, xs, ys, strict=True)):
             if series.style == "reference":
                 x, y = np.array([x_axis.low, x_axis.high]), np.repeat(y, 2)
-            if self._changed(f"data {index}", (self._applied["items"], x.tobytes(), y.tobytes(), x_axis)):
-                self._set_data(self.items[index], series, x, y, x_axis)
+            if self._changed(f"data {index}", (self._applied["items"], x.tobytes(), y.tobytes(), pixel)):
+                set_data(self.items[index], series, x, y, pixel)
         cursor = to_drawing(np.array([math.nan if chart.cursor is None else chart.cursor]), chart.x_scale)[0]
         self._cursor.setVisible(bool(np.isfinite(cursor)))
         self._cursor.setPos(np.nan_to_num(cursor))
@@ -92,7 +111,10 @@ class ChartView(QWidget):
         if isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), tooltip(self._reading(self._x_at(event.pos()))), self)
             return True
-        if (
+        if self._drag and isinstance(event, QMouseEvent) and event.buttons() & Qt.MouseButton.LeftButton:
+            point, (across, up) = self._point_at(event.position().toPoint()), self.plot.viewRange()
+            self._drag(np.clip(point.x(), *across), np.clip(point.y(), *up), event.type() == QEvent.Type.MouseMove)
+        elif (
             event.type() == QEvent.Type.MouseButtonPress
             and isinstance(event, QMouseEvent)
             and self.chart.x_label == "episode"
@@ -120,46 +142,63 @@ class ChartView(QWidget):
             axis.setStyle(tickFont=font(size), tickLength=4, maxTickLevel=0, hideOverlappingLabels=False)
             axis.setLabel(html.escape(label), color=theme.muted, **{"font-size": f"{size}px"})
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.plot.getAxis("left").setWidth(5.4 * size)
-        self.plot.getAxis("bottom").setHeight(3.2 * size)
+            axis.setVisible(bool(chart.series and not chart.labels))
+        self.plot.getAxis("left").setWidth(0 if chart.labels else 5.4 * size)
+        self.plot.getAxis("bottom").setHeight(0 if chart.labels else 3.2 * size)
+        self.plot.setAspectLocked(bool(chart.labels))
+        self._applied = {name: value for name, value in self._applied.items() if name not in ("left", "bottom")}
+        for item in self._labels:
+            self.plot.removeItem(item)
+        self._labels = [pg.TextItem(text, theme.text, anchor=(0.5, 0.5)) for _, _, text in chart.labels]
+        for item, (x, y, _) in zip(self._labels, chart.labels, strict=True):
+            item.setFont(font(stage.size(13), True))
+            item.setPos(x, y)
+            self.plot.addItem(item, ignoreBounds=True)
+
+    def _show_picture(self) -> None:
+        picture = self.chart.picture
+        if self._changed("picture", picture):
+            self.picture.setVisible(picture is not None)
+            if picture:
+                scale, (left, right, bottom, top) = picture_scale(picture), picture.corners
+                self.picture.setImage(
+                    picture.values, levels=(scale.low, scale.high), rect=(left, bottom, right - left, top - bottom)
+                )
+        if self.chart.labels:  # with the aspect locked, the two ranges must be set together
+            self.plot.setRange(xRange=self.chart.x_limits, yRange=self.chart.y_limits, padding=0)
 
     def _make_items(self) -> None:
         for item in self.items:
             self.plot.removeItem(item)
         self._applied = {name: value for name, value in self._applied.items() if not name.startswith("data")}
-        self.items = [self._item_for(series) for series in self.chart.series]
+        self.items = [make_item(series, self.stage.theme, self.stage.scale) for series in self.chart.series]
         for item in self.items:
             self.plot.addItem(item, ignoreBounds=True)
 
-    def _item_for(self, series: Series) -> Any:
-        ink, scale = ink_of(series, self.stage.theme), self.stage.scale
-        if series.style in ("dots", "ghost"):
-            return pg.ScatterPlotItem(pen=None, brush=ink, size=(4 if series.name else 6) * scale)
-        dashed = series.style == "reference"
-        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        item = pg.PlotCurveItem(pen=pg.mkPen(ink, width=(1.4 if dashed else 2) * scale, style=style), antialias=True)
-        item.setSegmentedLineMode("off" if dashed else "on")  # whole wide polylines are slow
-        return item
-
-    @staticmethod
-    def _set_data(item: Any, series: Series, x: Floats, y: Floats, x_axis: Axis) -> None:
-        finite = np.isfinite(x) & np.isfinite(y)
-        if series.style in ("dots", "ghost"):
-            item.setData(x[finite], y[finite])
-        elif finite.sum() == 1:  # a line of one point would not show
-            stub = x[finite][0] + np.array([0, (x_axis.high - x_axis.low) / 40])
-            item.setData(stub, np.repeat(y[finite], 2), connect="all")
-        else:
-            item.setData(
-                x[finite], y[finite], connect=np.append(np.diff(np.flatnonzero(finite)) == 1, False)[: finite.sum()]
-            )
+    def _fit(self, values: list[Floats], limits: tuple[float, ...] | None, scale: Scale, most_ticks: int) -> Axis:
+        finite = [limit for limit in limits or () if math.isfinite(limit)]
+        if not self.chart.clipped:
+            return fit_axis(np.concatenate([finite, *values]), scale, most_ticks)
+        return within(fit_axis(np.array(finite), scale, most_ticks + 1), *finite)
 
     def _fit_x(self, xs: list[Floats]) -> Axis:
         chart, most_ticks = self.chart, max(2, self.plot.width() // self.stage.size(80))
         if chart.categories:
-            return Axis(
-                0, len(chart.categories) - 1, tuple((float(x), name) for x, name in enumerate(chart.categories))
+            widest = max(text_width(name, self.stage.size(11)) for name in chart.categories) + 4
+            every = (
+                math.ceil(len(chart.categories) * widest / max(self.plot.width() - 70, 1))
+                if chart.x_label == "state"
+                else 1
             )
+            margin = 0.5 * (chart.x_label == "state")
+            return Axis(
+                -margin,
+                len(chart.categories) - 1 + margin,
+                tuple((float(x), name) for x, name in enumerate(chart.categories))[::every],
+            )
+        if chart.x_limits:
+            whole = all((x % 1 == 0).all() for x in xs) and not chart.clipped
+            return within(fit_axis(np.array(chart.x_limits), chart.x_scale, most_ticks + 1, whole), *chart.x_limits)
         least = [0.0, 10.0] if chart.x_scale == "linear" else [0.0]
         return fit_axis(np.concatenate([least, *xs]), chart.x_scale, most_ticks, whole=True)
 
@@ -168,15 +207,18 @@ class ChartView(QWidget):
             self.plot.getAxis(side).setTicks([list(axis.ticks)])
             (self.plot.setXRange if side == "bottom" else self.plot.setYRange)(axis.low, axis.high, padding=0.03)
 
-    def _x_at(self, pixel: Any) -> float:
-        return from_drawing(self.plot.getViewBox().mapSceneToView(self.plot.mapToScene(pixel)).x(), self.chart.x_scale)
+    def _point_at(self, pixel: QPoint) -> Any:
+        return self.plot.getViewBox().mapSceneToView(self.plot.mapToScene(pixel))
+
+    def _x_at(self, pixel: QPoint) -> float:
+        return from_drawing(self._point_at(pixel).x(), self.chart.x_scale)
 
     def _reading(self, x: float) -> str:
         lines = []
         for series in self.chart.series:
-            if series.style != "reference" and len(series.x):
+            if series.style in ("line", "dots", "bars", "spots") and len(series.x):
                 nearest = int(np.abs(series.x - x).argmin())
                 categories = self.chart.categories
-                place = f"n = {categories[nearest]}" if categories else f"{self.chart.x_label} {series.x[nearest]:,.6g}"
+                place = categories[nearest] if categories else f"{self.chart.x_label} {series.x[nearest]:,.6g}"
                 lines.append(f"{series.name or '   sampled'}: {show_number(series.y[nearest], 6)} at {place}")
         return "\n".join(lines)

@@ -1,20 +1,24 @@
 """The legend above a chart, where it covers no data, and the note on what is missing."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from pgrl_core.analysis.chart import Chart, Series
-from pgrl_gui.drawing.shapes import box, draw_rounded, pen
+from pgrl_core.analysis.chart import Chart, Picture
+from pgrl_gui.drawing.colour_scale import ColourScale
+from pgrl_gui.drawing.plot_items import ink_of
+from pgrl_gui.drawing.shapes import box, draw_arrowhead, draw_rounded, pen
 from pgrl_gui.drawing.text import LEFT, colour, draw_paragraph, draw_text, font, text_width
 from pgrl_gui.stage import Stage
-from pgrl_gui.theme import Theme
 
 _MARGIN, _SAMPLE = 10, 22
 
 
-def ink_of(series: Series, theme: Theme) -> str:
-    return theme.tint(theme.faint, 0.6) if series.style == "ghost" else theme.of_series(series.colour)
+@lru_cache(maxsize=4)
+def picture_scale(picture: Picture) -> ColourScale:
+    return ColourScale(picture.values.ravel())
 
 
 class ChartKey(QWidget):
@@ -24,6 +28,7 @@ class ChartKey(QWidget):
         self.entries: list[tuple[QRectF, str, str, str]] = []  # place, text, style and ink
         self.note = ""
         self._note_top = 0
+        self._chart = Chart("", ())
         self._look: object = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -32,8 +37,9 @@ class ChartKey(QWidget):
         line, x, y = round(1.45 * size), 0.0, 0
         entries: list[tuple[QRectF, str, str, str]] = []
         named = [(each.caption, each.style, ink_of(each, self.stage.theme)) for each in chart.series if each.name]
-        if any(not each.name for each in chart.series):
-            named.append(("sampled; lines are exact", "dots", self.stage.theme.muted))
+        if any(not each.name and each.style == "dots" for each in chart.series):
+            bars = any(each.style == "intervals" for each in chart.series)
+            named.append((f"sampled{', with 95% intervals' * bars}; lines are exact", "dots", self.stage.theme.muted))
         for text, style, ink in named:
             steady = text.partition(": ")[0] + ": 8.888e88" * (": " in text)  # so that a live figure moves nothing
             width = min(room, _SAMPLE + max(text_width(steady, size), text_width(text, size)) + 10)
@@ -41,12 +47,13 @@ class ChartKey(QWidget):
                 x, y = 0.0, y + line
             entries.append((QRectF(_MARGIN + x, y, width, line), text, style, ink))
             x += width
-        look = self.stage.theme.name, size
-        if (entries, chart.note, look) != (self.entries, self.note, self._look):
-            self.entries, self.note, self._look, self._note_top = entries, chart.note, look, y + line
+        note, top = chart.note or chart.remark, (y + line) * bool(entries) + line * bool(chart.picture)
+        look = self.stage.theme.name, size, chart.picture, bool(chart.note)
+        if (entries, note, look) != (self.entries, self.note, self._look):
+            self.entries, self.note, self._look, self._note_top, self._chart = entries, note, look, top, chart
             self.update()
-        wrapped = QFontMetrics(font(size)).boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, chart.note)
-        self.setFixedHeight(self._note_top + wrapped.height() * bool(chart.note))
+        wrapped = QFontMetrics(font(size)).boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, note)
+        self.setFixedHeight(self._note_top + (wrapped.height() + 4) * bool(note))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, size = self.stage.theme, self.stage.size(11)
@@ -55,11 +62,20 @@ class ChartKey(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for rect, text, style, ink in self.entries:
                 middle = QPointF(rect.x() + 8, rect.center().y())
-                if style in ("dots", "ghost"):
+                if style in ("dots", "ghost", "spots", "bars"):
                     draw_rounded(painter, box(middle, 6, 6), 3, ink)
                 else:
+                    ink = theme.muted if style == "field" else ink
+                    if style in ("arrows", "field"):
+                        draw_arrowhead(painter, middle + QPointF(11, 0), 0, 7, ink)
                     painter.setPen(pen(ink, 2, Qt.PenStyle.DotLine if style == "reference" else Qt.PenStyle.SolidLine))
                     painter.drawLine(middle - QPointF(7, 0), middle + QPointF(8, 0))
                 draw_text(painter, rect.adjusted(_SAMPLE, 0, 0, 0), text, size, theme.text, LEFT)
             below = QRectF(self.rect()).adjusted(_MARGIN, self._note_top, -_MARGIN, 0)
-            draw_paragraph(painter, below, self.note, size, theme.warning)
+            draw_paragraph(
+                painter, below, self.note, size, theme.warning if self._chart.note else theme.muted, centred=False
+            )
+            if picture := self._chart.picture:
+                bar = QRectF(_MARGIN, self._note_top - 1.45 * size, min(below.width(), 26 * size), 1.45 * size)
+                draw_text(painter, bar, picture.name, size, theme.text, LEFT)
+                picture_scale(picture).draw_bar(painter, bar, size, theme.muted)

@@ -2,8 +2,10 @@
 
 from PySide6.QtGui import QPainter
 
+from pgrl_core.lab.actors import update_sheet
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.policy_update import PolicyUpdateSheet
+from pgrl_gui.views.sheet import SheetPainter
 from pgrl_gui.views.value_update import ValueUpdateSheet
 from pgrl_gui.views.view import Canvas
 
@@ -12,9 +14,12 @@ class UpdateView(Canvas):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self._for_values, self._for_policy = ValueUpdateSheet(self), PolicyUpdateSheet(self)
+        self._for_neuron = SheetPainter(self, lambda: update_sheet(stage.moment))
 
     @property
-    def sheet(self) -> ValueUpdateSheet | PolicyUpdateSheet:
+    def sheet(self) -> ValueUpdateSheet | PolicyUpdateSheet | SheetPainter:
+        if self.stage.has_neuron:
+            return self._for_neuron
         return self._for_policy if self.stage.moment.algorithm.learns_policy else self._for_values
 
     def title(self) -> str:

@@ -42,12 +42,18 @@ class WorldView(Canvas):
             self._nodes = self._layer(self.map.paint_nodes) if isinstance(self.map, GraphMap) else QPixmap()
 
     def paint(self, painter: QPainter) -> None:
-        stage, moment = self.stage, self.stage.moment
         painter.drawPixmap(0, 0, self._background)
-        self.map.paint_policy(painter, moment.policy)
-        self._paint_trail(painter)
+        self.paint_underneath(painter)
         if not self._nodes.isNull():
             painter.drawPixmap(0, 0, self._nodes)
+        self.paint_run(painter)
+
+    def paint_underneath(self, painter: QPainter) -> None:
+        self.map.paint_policy(painter, self.stage.moment.policy)
+        self._paint_trail(painter)
+
+    def paint_run(self, painter: QPainter) -> None:
+        stage, moment = self.stage, self.stage.moment
         selected = self.map.state_rect(stage.selected_state)
         draw_rounded(
             painter,
@@ -121,12 +127,18 @@ class WorldView(Canvas):
         for outcome in list(dict.fromkeys(outcomes.tolist()))[:_MOST_MARKED]:
             steps = window.start + np.flatnonzero(outcomes == outcome)
             rewards = [show_number(reward, 3, signed=True) for reward in moment.tape.rewards[steps[:3] + 1]]
-            if moment.problem.noise[outcome]:
+            if moment.problem.noise[outcome] or moment.trials is not None:
                 label = ", ".join(rewards) + ", …" * (len(steps) > 3)
             else:
                 label = f"{len(steps)} × " * (len(steps) > 1 and not moment.algorithm.learns_policy) + rewards[0]
             rect = box(self.map.reward_point(outcome), text_width(label, size) + 0.8 * size, 1.35 * size)
             rect.moveBottom(min(rect.bottom(), self.area.bottom() - 2))
+            if (
+                moment.algorithm.learns_policy
+                and not moment.problem.grid
+                and any(rect.intersects(each.rect) for each in self.shapes)
+            ):
+                continue  # a whole episode is marked, and there is no room
             if moment.update:
                 self.mark(painter, rect, Role.REWARD, Target(step=int(steps[-1])))
             else:

@@ -216,7 +216,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     ("changed", "message"),
     [
         ({"format": 2}, "format 2, from a newer PGRL"),
-        ({"interventions": [{"after": 1, "edit": [999, 0]}]}, "does not suit"),
+        ({"interventions": [{"after": 1, "edit": [[999, 0]]}]}, "does not suit"),
         ({"interventions": [{"after": 1, "settings": {"algorithm": "reinforce"}}]}, "only a restart"),
         ({"breakpoints": {"states": [99]}}, "does not suit"),
         ({"fault": "os.system"}, "there is no fault"),

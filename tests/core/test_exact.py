@@ -12,9 +12,10 @@ from test_reinforce import dense_features, policy_at, values_by_sweeps
 import pgrl_core
 from pgrl_core import InputError, UndefinedError
 from pgrl_core.analysis.measures import best_objective, target_errors
-from pgrl_core.analysis.variance import COMPARED, Estimator, exact_variance, sampled_variance
 from pgrl_core.exact import gradient as gradient_module
 from pgrl_core.exact.gradient import GradientAnalysis
+from pgrl_core.lab.estimators import COMPARED, exact_variance, sampled_variance
+from pgrl_core.lab.point import Estimator
 
 seeds = st.integers(0, 10**6)
 THETAS = {
