@@ -27,18 +27,16 @@ _SECONDS = 3
 
 
 class Camera(QObject):
-    """Notes when the world or the episode, one of which every layout has, is painted, and at which tick."""
+    """Notes when the timeline's scrubber, which every layout has, is painted, and at which tick."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.window = window
         self.frames: list[tuple[float, int]] = []
-        self.world, self.episode = (window.board.docks[name].view.viewport() for name in ("World", "Episode"))
-        for viewport in (self.world, self.episode):
-            viewport.installEventFilter(self)
+        window.transport.scrubber.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint and watched is (self.world if self.world.isVisible() else self.episode):
+        if event.type() == QEvent.Type.Paint:
             self.frames.append((time.perf_counter(), self.window.stage.moment.tick))
         return False
 
@@ -52,7 +50,9 @@ def measure(arguments: Namespace) -> Rows:
         mazes = [write_maze(Path(folder), side) for side in (22, 140)]
         for source, algorithm, layouts in (
             ("cliff-walking", "sarsa", [*LAYOUTS, "presenting"]),
-            ("short-corridor", "reinforce", ["Overview", "Gradient"]),
+            ("short-corridor", "reinforce", ["Overview", "Gradient", "Landscape", "Causality"]),
+            ("slippery-grid", "reinforce", ["Estimators and baselines", "Discounting"]),
+            ("single-neuron", "neuron", ["Neuron"]),
             ("cliff-walking", "reinforce", ["Overview"]),
             *((maze, "sarsa", ["Overview"]) for maze in mazes),
         ):

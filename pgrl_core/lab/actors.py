@@ -148,9 +148,8 @@ def deviation_chart(moment: Moment, state: int) -> Chart:
     if task.family == GAUSSIAN:
         y, variance = chance.normal(mean, task.sigma, _SAMPLES), task.sigma**2
     else:
-        y = 1.0 * (
-            chance.poisson(min(mean, 1e6), _SAMPLES) if task.family == POISSON else chance.random(_SAMPLES) < mean
-        )
+        counts = chance.poisson(min(mean, 1e6), _SAMPLES) if task.family == POISSON else chance.random(_SAMPLES) < mean
+        y = np.asarray(counts, float)
         variance = mean * (1 - mean * (task.family == BERNOULLI))
     rewards = np.array([reward_for(task.family, task.rewards[state], each) for each in y])
     average, by_mean = mean_reward_and_slope(task, state, mean, 1.0)

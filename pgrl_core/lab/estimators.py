@@ -60,7 +60,8 @@ def estimator_sheet(problem: Problem, mark: Mark, estimators: tuple[Estimator, .
         angle = "0°" if not bias else "—" if math.isnan(cosine) else f"{math.degrees(math.acos(cosine)):.0f}°"
         ratio = size / math.sqrt(moments.variance) if moments.variance else math.inf if size else math.nan
         rows.append((label, show_number(bias), angle, show_number(moments.variance, 5), show_number(ratio, 3)))
-    facts = f"J = {show_number(analysis.objective, 5)} and ‖∇J‖ = {show_number(float(np.linalg.norm(gradient)))}, for one episode at this θ."
+    length = show_number(float(np.linalg.norm(gradient)))
+    facts = f"J = {show_number(analysis.objective, 5)} and ‖∇J‖ = {length}, for one episode at this θ."
     return Sheet(
         ("estimator", "bias", "angle to ∇J", "variance", "signal / noise"), tuple(rows), " ".join([facts, *reasons[:1]])
     )

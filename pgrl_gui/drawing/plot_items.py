@@ -18,7 +18,7 @@ _HEADS = {"arrows": 10, "field": 5}  # pixels
 def ink_of(series: Series, theme: Theme) -> str:
     if series.style == "field":
         return "#ffffff"  # it lies on a picture
-    return theme.tint(theme.faint, 0.6) if series.style == "ghost" else theme.of_series(series.colour)
+    return theme.tint(theme.faint, 0.8) if series.style == "ghost" else theme.of_series(series.colour)
 
 
 def make_item(series: Series, theme: Theme, scale: float) -> Any:

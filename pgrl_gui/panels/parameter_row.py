@@ -9,6 +9,7 @@ from pgrl_gui.drawing.text import tooltip
 from pgrl_gui.widgets import having
 
 _NUMBER = "a number"
+_LONGEST_BESIDE_LABEL = 15  # letters of a choice
 _APPLIES = {"now": "from now on", "next episode": "from the next episode", "restart": "by restarting the run"}
 
 
@@ -33,12 +34,15 @@ class ParameterRow(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         layout.addWidget(QLabel(f"{parameter.label}  <b>{parameter.symbol}</b>"), 0, 0)
-        layout.addWidget(self.choices, 0, 1)
-        layout.addWidget(self.field, 1 if parameter.choices else 0, 1)
-        layout.addWidget(self.slider, 2, 0, 1, 2)
+        if max(map(len, parameter.choices), default=0) > _LONGEST_BESIDE_LABEL:
+            layout.addWidget(self.choices, 1, 0, 1, 2)
+        else:
+            layout.addWidget(self.choices, 0, 1)
+            self.choices.setFixedWidth(122)
+            self.choices.view().setMinimumWidth(170)
+        layout.addWidget(self.field, 2 if parameter.choices else 0, 1)
+        layout.addWidget(self.slider, 3, 0, 1, 2)
         self.field.setFixedWidth(122 if parameter.choices else 88)
-        self.choices.setFixedWidth(122)
-        self.choices.view().setMinimumWidth(170)
         self.choices.setVisible(bool(parameter.choices))
         self.slider.setVisible(bool(parameter.stops))
 

@@ -51,7 +51,7 @@ class SheetPainter:
         )
         self._remark_height = wrapped.height() + 8
         height, row_ems = canvas.height() - self._remark_height - 4, lines * _LINE + _PADDING
-        by_height = height / (min(len(sheet.rows), 6) * row_ems + _LINE + _PADDING)
+        by_height = height / (min(len(sheet.rows), 3 if sheet.heat is None else 6) * row_ems + _LINE + _PADDING)
         self._size = size = int(max(_SMALLEST, min(canvas.stage.size(_LARGEST), room / (sum(ems) or 1), by_height)))
         spare = max(0.0, min(room - sum(ems) * size, 2 * size * len(ems))) / max(len(ems), 1)
         self._widths, self._row = [em * size + spare for em in ems], row_ems * size

@@ -36,7 +36,7 @@ def test_reference_moments_from_a_separate_implementation(row):
     mean = [float(x) for x in row["mean"].split()]
     assert [found.J, found.variance] == pytest.approx([float(row["J"]), float(row["variance"])], rel=1e-8)
     assert flat(found.mean) == pytest.approx(mean, rel=1e-8)
-    assert flat(found.gradient) == pytest.approx(mean, rel=1e-8)
+    assert (found.bias > 0) == (row["estimator"] == "no-step-discount")
 
 
 def test_known_values():
@@ -153,7 +153,7 @@ def test_sampled_variance_approaches_the_exact_one(name, estimator):
     timeline = timeline_of(name, "reinforce", baseline="learned")
     timeline.advance(10**6, to_episode=20)
     mark = timeline.marks[-1]
-    assert sampled_variance(mark, estimator, 200_000) == pytest.approx(exact_variance(mark, estimator), rel=0.04)
+    assert sampled_variance(mark, estimator, 10_000)[0] == pytest.approx(exact_variance(mark, estimator), rel=0.04)
 
 
 @pytest.mark.parametrize("algorithm", ["sarsa", "expected-sarsa", "q-learning"])

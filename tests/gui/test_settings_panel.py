@@ -14,14 +14,15 @@ def test_every_problem_with_every_algorithm(launch, name):
     user = launch("ten-states" if name != "ten-states" else "noisy-bandit", size=(1920, 1050), layout="Overview")
     settings = user.window.settings
     user.choose(settings.problem_box, load_problem(name).title)
-    for algorithm in ALGORITHMS.values():
+    for algorithm in (each for each in ALGORITHMS.values() if each.suits(user.moment.problem)):
         user.choose(settings.algorithm_box, algorithm.title)
-        user.press("Right", "Right", "Left", "Shift+Right")
+        user.press("1", "Right", "Right", "Left", "Shift+Right")
         user.settle(analysis=True)
         assert (user.moment.problem.name, user.moment.algorithm, user.moment.episode_done) == (name, algorithm, True)
         assert user.window.banner.property("kind") == "story"
-        for view in ("World", "Table", "Episode", "Update", "Policy now"):
+        for view in ("World", "Table", "Episode", "Policy now"):
             assert user.view(view).shapes, view
+        assert user.view("Update").shapes or user.view("Update").sheet.sheet.rows
         for view in ("Policy over time", "Return", "Error", "Variance"):
             chart = user.view(view).chart
             assert "fault" not in chart.note

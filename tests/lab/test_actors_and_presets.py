@@ -123,7 +123,7 @@ def test_a_preset_shows_its_effect(name, wanted, slack):
 
 def test_the_wind_and_the_corridor():
     large, small = late_returns("sarsa-in-the-wind")
-    assert large == pytest.approx(-19.5, abs=0.4)
+    assert large == pytest.approx(-19.07, abs=0.3)  # episodes 1,600 to 2,000 of a separate, plain implementation
     assert large + 1 < small < -17.05
     wind = presets()["sarsa-in-the-wind"]
     steps = -run_many(wind.task, wind.settings_of("α = 0.5"), 200, 200).mean_return.cumsum()
