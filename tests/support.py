@@ -4,9 +4,9 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-from pgrl_core.engine.machine import Machine
 from pgrl_core.files.problem_file import load_problem, parse_problem
 from pgrl_core.learners import resolve_settings
+from pgrl_core.timeline.machines import machine_for
 from pgrl_core.timeline.timeline import Intervention, Timeline
 
 DATA = Path(__file__).parent / "data"
@@ -58,7 +58,7 @@ def random_problem(seed, horizon=None, gamma=None, noise=True, features=None):
 
 def timeline_of(problem, algorithm="sarsa", **options):
     problem = load_problem(problem) if isinstance(problem, str) else problem
-    return Timeline(Machine(problem, resolve_settings(problem, algorithm, options)))
+    return Timeline(machine_for(problem, resolve_settings(problem, algorithm, options)))
 
 
 def moments_of_episode(timeline):

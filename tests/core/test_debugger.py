@@ -130,7 +130,7 @@ def test_sarsa_bootstraps_from_the_action_that_the_user_then_takes():
 def test_forcing_an_outcome():
     session = session_on("rock-paper-scissors", "reinforce")
     for _ in range(12):
-        moment = do(session, "take_pair", 0, 0).moment  # Rock, and a win
+        moment = do(session, "take_pair", 0, 2).moment  # Rock, against Scissors
         assert moment.problem.states[moment.state] == "Win"
         do(session, "next_episode")
     with pytest.raises(InputError, match="acts next in state Initial"):
