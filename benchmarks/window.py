@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.support import Rows, write_maze
 from pgrl_core.timeline.opening import open_source
@@ -27,16 +27,19 @@ _SECONDS = 3
 
 
 class Camera(QObject):
-    """Notes when the timeline's scrubber, which every layout has, is painted, and at which tick."""
+    """Notes when the world, or else the episode, or else the timeline is painted, and at which tick."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.window = window
         self.frames: list[tuple[float, int]] = []
-        window.transport.scrubber.installEventFilter(self)
+        self.subjects = [window.board.docks[name].view.viewport() for name in ("World", "Episode")]
+        self.subjects.append(window.transport.scrubber)
+        for subject in self.subjects:
+            subject.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint:
+        if event.type() == QEvent.Type.Paint and watched is next(filter(QWidget.isVisible, self.subjects), None):
             self.frames.append((time.perf_counter(), self.window.stage.moment.tick))
         return False
 
@@ -52,7 +55,7 @@ def measure(arguments: Namespace) -> Rows:
             ("cliff-walking", "sarsa", [*LAYOUTS, "presenting"]),
             ("short-corridor", "reinforce", ["Overview", "Gradient", "Landscape", "Causality"]),
             ("slippery-grid", "reinforce", ["Estimators and baselines", "Discounting"]),
-            ("single-neuron", "neuron", ["Neuron"]),
+            ("single-neuron", "neuron", ["The single neuron"]),
             ("cliff-walking", "reinforce", ["Overview"]),
             *((maze, "sarsa", ["Overview"]) for maze in mazes),
         ):
@@ -99,7 +102,7 @@ def _key_delays(camera: Camera) -> str:
     for key, move in [(Qt.Key.Key_Right, 1)] * 30 + [(Qt.Key.Key_Left, -1)] * 20:
         goal, began = window.stage.moment.tick + move, time.perf_counter()
         QTest.keyClick(window, key)
-        _wait(lambda goal=goal: camera.frames[-1][1] == goal)
+        _wait(lambda goal=goal: camera.frames[-1][1] == goal, seconds=1)
         delays.append(time.perf_counter() - began)
         _wait(seconds=0.037)
     return f"median {statistics.median(delays) * 1e3:.0f} ms, worst {max(delays) * 1e3:.0f} ms"

@@ -17,6 +17,7 @@ from pgrl_core.problems.mdp import Problem
 # A solution loses about one digit for each digit of the expected number of steps.
 MAX_EXPECTED_STEPS = 1e10
 MAX_STAGE_NUMBERS = 50_000_000
+_MOST_STATES_INVERTED = 1_400
 
 Quantities = Mapping[str, Floats]  # a row for each state
 
@@ -39,6 +40,7 @@ class Chain:
         self.chance = policy[problem.outcome_pair] * problem.probability  # of each outcome, given its state
         self.transitions = self.weighted_transitions(1.0)
         self._factors: dict[float, SuperLU[np.float64]] = {}
+        self._inverses: dict[float, Floats] = {}
 
     def expect(self, per_outcome: Floats) -> Floats:
         """The mean over one step from each state."""
@@ -84,7 +86,7 @@ class Chain:
             for equation in equations:
                 source = equation.source(known)
                 source[self.undefined_states(equation.discount)] = 0
-                known[equation.name] = self._factorised(equation.discount).solve(source)
+                known[equation.name] = self._solved(equation.discount, source)
             return known
         for _ in range(self.problem.horizon - steps_taken):
             checkpoint()
@@ -114,7 +116,18 @@ class Chain:
 
     def sum_forwards(self, discount: float, source: Floats) -> Floats:
         """x = source + discount × Pᵀx, for a problem without a horizon. From the start, that is Σ_k γᵏ Pr(S_k = s)."""
-        return self._factorised(discount).solve(source, trans="T")  # type: ignore[call-overload]
+        return self._solved(discount, source, forwards=True)
+
+    def _solved(self, discount: float, source: Floats, forwards: bool = False) -> Floats:
+        """For many columns, a product with the dense inverse is several times faster than the sparse factors."""
+        factors, count = self._factorised(discount), len(source)
+        if source.ndim == 1 or count > _MOST_STATES_INVERTED or 4 * source.shape[1] < count:
+            return factors.solve(source, trans="T" if forwards else "N")  # type: ignore[call-overload]
+        if discount not in self._inverses:
+            self._inverses[discount] = factors.solve(np.eye(count))
+        inverse = self._inverses[discount].T if forwards else self._inverses[discount]
+        used = source.any(axis=1)
+        return inverse[:, used] @ source[used] if 2 * used.sum() < count else inverse @ source
 
     @cached_property
     def _links(self) -> sparse.csr_array:

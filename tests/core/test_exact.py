@@ -139,6 +139,13 @@ def test_the_variance_agrees_with_listing_every_episode(estimator, seed):
     assert moments.variance == pytest.approx(square - mean @ mean, abs=1e-9)
 
 
+@pytest.mark.parametrize("baseline", ["none", "optimal"])
+def test_sparse_factors_and_the_dense_inverse_agree(monkeypatch, baseline):
+    dense = pgrl_core.gradient("slippery-grid", baseline=baseline)
+    monkeypatch.setattr("pgrl_core.exact.chain._MOST_STATES_INVERTED", 0)
+    assert pgrl_core.gradient("slippery-grid", baseline=baseline).variance == pytest.approx(dense.variance, rel=1e-10)
+
+
 def test_the_variance_does_not_depend_on_how_features_are_split(monkeypatch):
     monkeypatch.setattr(gradient_module, "_BLOCK_NUMBERS", 4)
     found = pgrl_core.gradient(DATA / "three-states.toml", THETAS["uneven"], "total-return")
