@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
@@ -65,12 +65,12 @@ def read_source(path: Path) -> Source:
         return Source(str(path), _as_text(_array_rows(content, path)), exact=True)
     if ending in (".xlsx", ".xls", ".ods"):
         return Source(str(path), _as_text(_workbook_rows(content, path)))
-    from charset_normalizer import from_bytes
+    from ftfy import guess_bytes  # goes by fixed rules, so valid UTF-8 is never taken for anything else
 
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, language_threshold=2).best()
-    if decoded is None or "\0" in str(decoded):
-        raise InputError(f"{path}: this is not a text file. Save it as CSV in UTF-8")
-    return Source(str(path), str(decoded))
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := guess_bytes(content)[0]):
+            return Source(str(path), text.removeprefix("\ufeff"))
+    raise InputError(f"{path}: this is not a text file. Save it as CSV in UTF-8")
 
 
 def tidy(text: str) -> str:

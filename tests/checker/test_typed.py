@@ -114,6 +114,19 @@ def test_tables_in_other_spellings(text):
     assert read_table(Source("t", text)).values == {("1", "a1"): 0.5, ("1", "a2"): -2, ("2", "a1"): 2.665}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", ["right\t0.5\nleft\t−1.5\n", "é,1", "s₁ → s₂", "½"])
+def test_short_texts_keep_their_letters(tmp_path, text, encoding):
+    (tmp_path / "t.csv").write_bytes(text.encode(encoding))
+    assert read_source(tmp_path / "t.csv").text == text
+
+
+def test_a_file_cut_within_a_letter_is_refused(tmp_path):
+    (tmp_path / "t.csv").write_bytes("a,1".encode("utf-16")[:-1])
+    with pytest.raises(InputError, match="not a text file"):
+        read_source(tmp_path / "t.csv")
+
+
 def test_tables_in_other_files(tmp_path):
     book = openpyxl.Workbook()
     for row in (["Título"], [], [None, "state", 0, 1], [None, 0, 0.1 + 0.2, -2], [None, 1, 4, 5]):
