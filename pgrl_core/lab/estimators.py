@@ -1,7 +1,9 @@
 """Estimators compared at one θ: their variance, the cloud of their estimates, and the parabola in a baseline."""
 
 import math
+from functools import lru_cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +14,9 @@ from pgrl_core.lab.point import Estimator, analysis_at, baseline_at, direction_a
 from pgrl_core.numerals import show_number
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.timeline.marks import Mark
+
+if TYPE_CHECKING:
+    from pgrl_core.exact.gradient import Moments
 
 COMPARED = (Estimator("total-return", "none"), Estimator("reward-to-go", "none"), Estimator("reward-to-go", "value"))
 _GROUPS, _STUDENTS_T = 20, 2.093  # for 95% with 19 degrees of freedom
@@ -128,8 +133,7 @@ def parabola_chart(problem: Problem, mark: Mark, state: int, dragged: float | No
     known = [*marked.values(), by_state[state], analysis.objective * shared]
     middle, reach = (min(known) + max(known)) / 2, 0.9 * float(np.ptp(known)) + 0.3 * max(map(abs, known)) or 1.0
     low, centre, high = (
-        analysis.moments(estimator.name, b if shared else np.where(np.arange(len(by_state)) == state, b, by_state))
-        for b in (middle - reach, middle, middle + reach)
+        _moments_with(mark, None if shared else state, b) for b in (middle - reach, middle, middle + reach)
     )
     curve = np.polynomial.Polynomial(
         [centre.variance, (high.variance - low.variance) / 2, (high.variance + low.variance) / 2 - centre.variance]
@@ -152,6 +156,15 @@ def parabola_chart(problem: Problem, mark: Mark, state: int, dragged: float | No
     return Chart(
         "variance of ĝ", tuple(series), place, x_limits=(middle - reach, middle + reach), cursor=b, remark=remark
     )
+
+
+@lru_cache(maxsize=3)
+def _moments_with(mark: Mark, state: int | None, b: float) -> "Moments":
+    """With this baseline in one state, or in all. Dragging b asks for the same three again."""
+    estimator = Estimator.of(mark.settings)
+    present = np.nan_to_num(baseline_at(mark, estimator))
+    baseline = b if state is None else np.where(np.arange(len(mark.problem.states)) == state, b, present)
+    return analysis_at(mark).moments(estimator.name, baseline)
 
 
 def _estimates(mark: Mark, estimator: Estimator, batch: int) -> Floats:

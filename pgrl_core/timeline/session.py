@@ -79,7 +79,9 @@ class Session(Player):
         moment, line = instant.moment, instant.lines[-1] if instant.lines else None
         if self.line is not None:
             line = instant.lines[self.line]
-            moment = instant.partial.setdefault(line, moment_after(moment, line))
+            if line not in instant.partial:
+                instant.partial[line] = moment_after(moment, line)
+            moment = instant.partial[line]
         return Snapshot(
             moment=moment,
             whole_tick=instant.moment,
