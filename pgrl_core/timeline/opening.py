@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -97,7 +98,12 @@ def _settings(problem: Problem, options: Mapping[str, object], place: Place = st
 
 def _options(settings: Settings) -> Options:
     values = {each.name: getattr(settings, each.name) for each in ALGORITHMS[settings.algorithm].parameters}
-    return {"algorithm": settings.algorithm} | {key: "inf" if x == math.inf else x for key, x in values.items()}
+    return _storable({"algorithm": settings.algorithm} | values)
+
+
+def _storable(options: Mapping[str, Any]) -> Options:
+    """JSON has no infinity."""
+    return {key: "inf" if value == math.inf else value for key, value in options.items()}
 
 
 def _open_recording(content: bytes, name: str, options: Mapping[str, object], place: Place) -> Opened:
@@ -108,10 +114,9 @@ def _open_recording(content: bytes, name: str, options: Mapping[str, object], pl
     report = check_recording(io.BytesIO(content), name, read_claims(options, place))
     if report.finding is None:
         raise InputError(f"{name}: there is nothing to show. {' '.join(str(report).split())}")
-    claims = {key: "inf" if value == math.inf else value for key, value in options.items()}
     origin: dict[str, object] = {
         "recording": content.decode(errors="replace"),
-        "claims": claims,
+        "claims": _storable(options),
         "name": Path(name).name,
     }
     wrong = report.finding.first_wrong

@@ -15,7 +15,7 @@ def take_action(timeline: Timeline, pick: Callable[[int], int], outcome: int | N
         raise InputError("These steps were given, so no other action can be taken.")
     if timeline.machine.algorithm.memory:
         raise InputError("The three neurons draw their own answers, so none can be chosen.")
-    timeline = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings)})
+    timeline = _without_future(timeline)
     moment = timeline.moment()
     if moment.end is not None and not moment.episode_done:
         timeline.advance(moment.end + 1, to_episode=timeline.episodes + 1)
@@ -78,8 +78,13 @@ def play_opponent(timeline: Timeline, move: int) -> Timeline:
     return timeline
 
 
+def _without_future(timeline: Timeline) -> Timeline:
+    """Only a change of settings at this tick stays."""
+    return timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings)})
+
+
 def _between_episodes(timeline: Timeline) -> Timeline:
-    timeline, moment = timeline.branch({timeline.tick: Intervention(timeline.upcoming.settings)}), timeline.moment()
+    timeline, moment = _without_future(timeline), timeline.moment()
     if moment.begun and not moment.episode_done:
         timeline.advance(2**40, to_episode=timeline.episodes + 1)
     return timeline
