@@ -9,7 +9,7 @@ import numpy as np
 
 from pgrl_core.checker.acting import Acting, assess
 from pgrl_core.checker.claims import Claims, read_claims
-from pgrl_core.checker.faults import OF_ACTING
+from pgrl_core.checker.faults import OF_ACTING, OTHER_METHODS
 from pgrl_core.checker.observations import Observations
 from pgrl_core.checker.parts.memory import CHANGE
 from pgrl_core.checker.playback import PlaybackMachine, settings_of
@@ -80,8 +80,7 @@ def _report(runs: list[Observations], claims: Claims, notes: list[str]) -> Repor
             finding.untested[OF_ACTING.name] = f"It would show with {OF_ACTING.shown_by}."
         if finding.verdict == "wrong":
             break
-    ranks = ("undetermined", "correct", "wrong")
-    finding, acting = max(findings, key=lambda each: (ranks.index(each[0].verdict), each[0].playback.step_count))
+    finding, acting = max(findings, key=lambda each: (_rank(each[0]), each[0].playback.step_count))
     same = [each for each, _ in findings if each.verdict == finding.verdict]
     matches = [match for each in same for match in each.matches]
     wrong = finding.first_wrong
@@ -105,10 +104,17 @@ def _report(runs: list[Observations], claims: Claims, notes: list[str]) -> Repor
     )
 
 
+def _rank(finding: Finding) -> int:
+    """Among runs, the highest gives the verdict. One that changed nothing says less than one that is right."""
+    return 2 if OTHER_METHODS.keys() & finding.notes else {"undetermined": 0, "correct": 1, "wrong": 3}[finding.verdict]
+
+
 def _acting(finding: Finding, claims: Claims) -> Acting | None:
     """Of typed steps only the last table was seen, so the ones between come from the learner that fits."""
     evidence, trial = finding.playback, finding.reference.trial
     if evidence.reading.of_policy or not evidence.has_news or (evidence.seen.typed and finding.verdict != "correct"):
+        return None
+    if "double-learning" in finding.notes:  # it may act on a table that was not watched
         return None
     changes = evidence.changes
     if evidence.seen.typed:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from pgrl_core.checker.acting import Acting
-from pgrl_core.checker.faults import FAULTS, NOTES, OF_ACTING
+from pgrl_core.checker.claims import METHODS
+from pgrl_core.checker.faults import FAULTS, NOTES, OF_ACTING, OTHER_METHODS
 from pgrl_core.checker.first_wrong import FirstWrong
 from pgrl_core.checker.matches import Match, in_words
 from pgrl_core.checker.verdict import Finding
@@ -62,6 +63,8 @@ class Report:
         size = f"{count_of(self.steps, 'step')} in {count_of(self.episodes, 'episode')}"
         if self.verdict == "correct":
             return f"Correct: {size}, and every number is right."
+        if self.verdict == "undetermined" and OTHER_METHODS.keys() & self.notes:
+            return "Undetermined: this looks like a method that the checker cannot judge."
         if self.verdict == "undetermined":
             return f"Undetermined: {size} show no update that can be judged."
         if self.faults:
@@ -74,6 +77,8 @@ class Report:
 
     def paragraphs(self) -> list[Paragraph]:
         finding, found = self.finding, [(self.headline, list[str]())]
+        if self.verdict == "wrong" and finding and not (self.faults or self.matches):
+            found.append((f"It fits none of the methods that are checked: {', '.join(METHODS.values())}.", []))
         for match in self.matches:
             lead = "This is" if match is self.matches[0] else "It also fits"
             found.append(

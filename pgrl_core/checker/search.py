@@ -63,6 +63,8 @@ class Search:
         return Fit(trial.copy(), evidence or self.evidence, self.bench.run(trial, evidence)[0], varying)
 
     def find(self, trials: np.ndarray) -> list[Fit]:
+        if self._has_too_many_changes:
+            trials = trials[trials["faults"] & slips.ALIASED_ROWS != 0]
         fits, survivors = [], [trials[:0]]
         for recalls in (False, True):
             if len(some := trials[remembers(trials) == recalls]):
@@ -124,6 +126,15 @@ class Search:
         if found.varying:
             return bool(passed(self.bench.run(tries, found.evidence)).any())
         return bool(self.find(tries))
+
+    @cached_property
+    def _has_too_many_changes(self) -> bool:
+        """For one update of one cell a step. Only a shared row could do that, so the rest need not be fitted."""
+        evidence = self.evidence
+        spare = memory.LONGEST_CARRY + np.isnan(evidence.before).sum()  # a dict's new cells count as changes
+        most = np.add.reduceat(evidence.lengths, evidence.stretches) + spare
+        over = (evidence.change_counts > most) & evidence.episodes["judged"][evidence.stretches]
+        return not (evidence.reading.of_policy or evidence.seen.typed) and bool(over.any())
 
     @cached_property
     def _best_stretch(self) -> int:

@@ -7,6 +7,7 @@ from operator import or_
 import numpy as np
 
 from pgrl_core.checker.bench import passed
+from pgrl_core.checker.beyond import other_method
 from pgrl_core.checker.claims import Claims
 from pgrl_core.checker.evidence import PRECISIONS, Evidence, read
 from pgrl_core.checker.faults import names_of
@@ -184,6 +185,9 @@ def _wrong(searches: list[Search], claims: Claims) -> Finding:
     finding.playback = for_playback(search, reference)
     if reference.outcome["undecided"] and not faults and not matches:
         return replace(finding, verdict="undetermined", notes=["unseen-actions"])
+    unexplained = not (faults or matches or reference.passed)
+    if unexplained and (other := other_method(search.evidence, claims, int(reference.outcome["failed_at"]))):
+        return replace(finding, verdict="undetermined", notes=[other])
     if not reference.passed:
         first = _first_doubtful(finding.playback, reference)
         finding.first_wrong = locate(search, reference, finding.playback, first)
