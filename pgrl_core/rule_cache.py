@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from tempfile import mkdtemp
 
 import platformdirs
 
@@ -48,6 +49,11 @@ def filling(folder: Path) -> Iterator[Path]:
     """Gives a private folder to compile into, which then takes this one's place unless another process was faster."""
     draft = folder.with_name(f"{folder.name}.{uuid.uuid4().hex[:8]}")
     _clear_unused(folder.parent)
+    try:
+        draft.mkdir(parents=True)
+    except OSError:  # a read-only cache; another process still needs somewhere to leave its work
+        with suppress(OSError):
+            draft = Path(mkdtemp(prefix="pgrl-"))
     try:
         yield draft
         with suppress(OSError):  # the rule is compiled all the same

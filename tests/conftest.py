@@ -15,27 +15,20 @@ def compiled_rules(tmp_path_factory):
     os.environ.setdefault("PGRL_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
     from pgrl_core.checker.rules import judge_rule, playback_rule, rival_rule
     from pgrl_core.engine.background import compile_in_parallel
-    from pgrl_core.engine.compiler import compiled
     from pgrl_core.learners import ALGORITHMS
     from pgrl_core.learners.reinforce import SAMPLER
 
     usual = ("sarsa", "reinforce", "expected-sarsa", "q-learning", "neuron")
     rules = [*(ALGORITHMS[name].rule for name in usual), SAMPLER, judge_rule(False), judge_rule(True)]
-    rules = [*rules[::-1], rival_rule("sarsa"), playback_rule(False)]
-    compile_in_parallel(rules)
-    for rule in rules:
-        compiled(rule)
+    compile_in_parallel([*rules[::-1], rival_rule("sarsa"), playback_rule(False)])
 
 
 @pytest.fixture(scope="session")
 def every_rule_compiled(compiled_rules):
     from pgrl_core.engine.background import compile_in_parallel
-    from pgrl_core.engine.compiler import compiled
     from pgrl_core.learners import ALGORITHMS
 
-    compile_in_parallel(rules := [algorithm.rule for algorithm in ALGORITHMS.values()])
-    for rule in rules:
-        compiled(rule)
+    compile_in_parallel(algorithm.rule for algorithm in ALGORITHMS.values())
 
 
 @pytest.fixture(autouse=True)

@@ -2,11 +2,12 @@
 
 import queue
 import threading
+from pathlib import Path
 
 import pytest
 
 from pgrl_core.analysis.analyst import Analyst
-from pgrl_core.engine.background import BackgroundCompiler
+from pgrl_core.engine.background import BackgroundCompiler, compile_in_parallel
 from pgrl_core.engine.compiler import cache_folder, compiled, compiled_if_ready, is_cached
 from pgrl_core.errors import UndefinedError
 from pgrl_core.exact.interruption import checkpoint
@@ -59,6 +60,16 @@ def test_another_process_compiles_and_a_damaged_cache_is_rebuilt():
     for file in cache_folder(rule).rglob("*.nb?"):
         file.write_bytes(b"damaged")
     assert compiled(rule.swap(rule.name)).signatures
+
+
+def test_a_thread_has_another_process_compile_even_if_the_cache_cannot_be_written(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("PGRL_CACHE_DIR", str(tmp_path / "file"))
+    compile_in_parallel([rule := ALGORITHMS["sarsa"].rule.swap("never-kept")])
+    statistics = compiled_if_ready(rule).stats
+    assert (statistics.cache_hits.total(), statistics.cache_misses.total()) == (1, 0)
+    assert not is_cached(rule)
+    assert not Path(statistics.cache_path).exists()
 
 
 def test_closing_stops_a_compilation():

@@ -143,7 +143,6 @@ def test_two_programs_that_record_to_one_file_do_not_mix(tmp_path):
 
 def fill(folder, code=b"machine code"):
     with rule_cache.filling(folder) as draft:
-        draft.mkdir()
         (draft / "drive.nbc").write_bytes(code)
 
 
