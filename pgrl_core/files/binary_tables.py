@@ -4,6 +4,8 @@ import io
 import re
 import zipfile
 from contextlib import suppress
+from typing import IO
+from xml.parsers import expat
 
 import numpy as np
 
@@ -62,10 +64,33 @@ def _require_small(content: bytes) -> None:
     # Whatever is not a sound archive is for the reader to judge.
     with suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as packed:
         claims.append(sum(each.file_size for each in packed.infolist()) / MAX_UNPACKED_BYTES)
-        for name in packed.namelist()[:1_000]:
+        for name in packed.namelist()[: 1_000 * (claims[0] <= 1)]:
             with packed.open(name) as part:
+                if name == "content.xml":
+                    claims.append(_open_document_cells(part) / MAX_CELLS)
                 for letters, row in _LAST_CELL.findall(part.read(2_000)):
                     column = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
                     claims.append(column * int(row) / _LARGEST_CLAIM)
     if max(claims, default=0) > 1:
         raise InputError(f"{_TOO_MANY}, or of {MAX_UNPACKED_BYTES // 10**6} MB when it is unpacked")
+
+
+def _open_document_cells(content: IO[bytes]) -> int:
+    """Up to the last one with a value. This format states no size, and one tag can stand for a million empty rows."""
+    row = column = height = width = 0
+
+    def count(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, height, width
+        if tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes:
+                height, width = max(height, row), max(width, column)
+        elif tag == "table:table":
+            row = 0
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = count
+    parser.ParseFile(content)
+    return height * width

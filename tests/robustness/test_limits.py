@@ -1,5 +1,7 @@
 """Past the limits of docs/limits.md, a file is refused with the limit's name."""
 
+import zipfile
+
 import openpyxl
 import pytest
 
@@ -68,6 +70,25 @@ def test_a_stray_cell_far_out_in_a_workbook(tmp_path):
     book.save(tmp_path / "far.xlsx")
     with pytest.raises(InputError, match="unpacked"):
         read_source(tmp_path / "far.xlsx")
+
+
+def open_document(path, rows_between, columns_before):
+    """Two cells with a value, and then the empty rows with which LibreOffice fills a formatted sheet."""
+    cell = '<table:table-cell office:value-type="float" office:value="1"/>'
+    gap = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'.format
+    blank = '<table:table-cell table:number-columns-repeated="{}"/>'.format
+    rows = gap(1, cell) + gap(rows_between, blank(1)) + gap(1, blank(columns_before) + cell) + gap(40_000, blank(1024))
+    with zipfile.ZipFile(path, "w") as packed:
+        packed.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        packed.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        packed.writestr("content.xml", f'<office:body><table:table table:name="a">{rows}</table:table></office:body>')
+    return path
+
+
+def test_a_stray_cell_far_out_in_an_open_document(tmp_path):
+    assert read_source(open_document(tmp_path / "near.ods", 1, 1)).text == "1\t\n\t\n\t1\n"
+    with pytest.raises(InputError, match="unpacked"):
+        read_source(open_document(tmp_path / "far.ods", 1_000_000, 90))
 
 
 @pytest.mark.parametrize("latex", [r"\left(" * 20 + "x" + r"\right)" * 20, r"\left(\rule{1em}{99999em}\right)"])
