@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -131,9 +131,9 @@ class GridPicture:
                 draw_label(painter, place, fitted_number(value, size, side - 6, 3), size, self._look.theme.text)
 
     def _stamp(self, painter: QPainter, corners: Floats, levels: Ints) -> None:
-        side, ink = self.spacing, self._look.theme.faint if self.spacing > 30 else self._look.theme.muted
+        arrows = _arrows_of_size(self.spacing, self._look.theme.faint if self.spacing > 30 else self._look.theme.muted)
         cells = zip(corners.tolist(), levels.tolist(), strict=True)
-        draw_many(painter, ((_arrows(tuple(each), side, ink), x, y) for (x, y), each in cells))
+        draw_many(painter, ((arrows(tuple(each)), x, y) for (x, y), each in cells))
 
     def _visible(self) -> tuple[range, range]:
         first, last = ((corner - self._origin) / self.spacing for corner in (QPointF(), self._area.bottomRight()))
@@ -220,8 +220,13 @@ class GridPicture:
                 draw_label(painter, QPointF(x, bottom), label, size, theme.muted, bold=True)
 
 
-@lru_cache(maxsize=2048)
-def _arrows(levels: tuple[int, ...], side: float, ink: str) -> Layer:
+@lru_cache(maxsize=4)
+def _arrows_of_size(side: float, ink: str) -> Callable[[tuple[int, ...]], Layer]:
+    """As many are kept as would fill a small screen."""
+    return lru_cache(maxsize=32 + int(1_000_000 / side**2))(partial(_arrows, side, ink))
+
+
+def _arrows(side: float, ink: str, levels: tuple[int, ...]) -> Layer:
     """An arrow for each move, whose area goes with its probability."""
     centre = QPointF(side / 2, side / 2)
 
