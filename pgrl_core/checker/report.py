@@ -62,7 +62,8 @@ class Report:
     def headline(self) -> str:
         size = f"{count_of(self.steps, 'step')} in {count_of(self.episodes, 'episode')}"
         if self.verdict == "correct":
-            return f"Correct: {size}, and every number is right."
+            whole = self.finding is not None and self.finding.playback.seen.tolerance >= 0.5
+            return f"Correct: {size}, and every number is right{', to the nearest whole number' * whole}."
         if self.verdict == "undetermined" and OTHER_METHODS.keys() & self.notes:
             return "Undetermined: this looks like a method that the checker cannot judge."
         if self.verdict == "undetermined":

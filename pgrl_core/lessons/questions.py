@@ -16,7 +16,6 @@ from pgrl_core.workbench import marking
 from pgrl_core.workbench.symbols import evaluate
 
 LETTERS = "ABCDEF"
-_ROUGHEST = 0.025  # the share of the answer that rounding may take
 
 
 class Verdict(NamedTuple):
@@ -57,7 +56,7 @@ class Question:
         given = numbers.read(typed, "the number") if rounded else evaluate(typed, settings.alpha, settings.gamma)
         unit = (0.01 if typed.endswith("%") else numbers.unit) * rounded
 
-        def gives(value: float, roughest: float = _ROUGHEST) -> bool:
+        def gives(value: float, roughest: float = marking.ROUGHEST) -> bool:
             return abs(given - value) <= min(unit / 2, roughest * abs(value)) + 1e-8 * (1 + abs(value))
 
         if gives(self.value):

@@ -12,6 +12,7 @@ from pgrl_core.workbench.exercise import Exercise, Update
 from pgrl_core.workbench.symbols import evaluate
 
 MOST_STEPS = 2_000  # for naming slips
+ROUGHEST = 0.025  # the share of an answer that rounding may take
 _POINTS = ((0.37, 0.83), (0.61, 0.47))  # at which two formulas are compared
 _NO_SLIP_BY_HAND = (
     slips.RESAMPLED | slips.INTEGER_TABLE | slips.ALIASED_ROWS | slips.CARRIES | slips.LAST_VISIT | slips.BY_STATE
@@ -60,7 +61,7 @@ def _mark(exercise: Exercise, index: int, typed: str, unit: float) -> Mark:
         return Mark(typed, False, [], f"{cause}.")
     rounded = not exercise.symbols and re.fullmatch(r"\W?[\d.,]+", typed.strip())
 
-    def gives(faults: int, quantity: str, units: float) -> bool:
+    def gives(faults: int, quantity: str, units: float, roughly: bool = False) -> bool:
         for point, value in zip(points, given, strict=True):
             update = _update_like(exercise, exercise.updates[index], faults, point)
             old, new = (update.old, update.new) if update else (_updates(exercise, 0, point)[index].old,) * 2
@@ -72,9 +73,12 @@ def _mark(exercise: Exercise, index: int, typed: str, unit: float) -> Mark:
                 "error": (new - old) / (point[0] or 1),
                 "target": update and update.target,
             }[quantity]
-            if not isinstance(wanted, float) or abs(value - wanted) > units * unit * bool(rounded) + 1e-9 * (
-                1 + abs(wanted)
-            ):
+            if not isinstance(wanted, float):
+                return False
+            allowed = units * unit * bool(rounded)
+            if unit == 1 and not roughly:  # no decimal place was typed, so "0" may mean that nothing changed
+                allowed = min(allowed, ROUGHEST * abs(wanted))
+            if abs(value - wanted) > allowed + 1e-9 * (1 + abs(wanted)):
                 return False
         return True
 
@@ -84,6 +88,8 @@ def _mark(exercise: Exercise, index: int, typed: str, unit: float) -> Mark:
     for quantity, words in (("target", "the target"), ("error", "the TD error"), ("change", "the change in the value")):
         if not exercise.of_policy and gives(0, quantity, 0.5):
             return Mark(typed, False, [], f"That is {words}, not {'ΔQ / α' if exercise.symbols else 'the new value'}.")
+    if any(given) and gives(0, "new", 0.5, roughly=True):
+        return Mark(typed, False, [], "Nearly: give more digits.")
     if gives(0, "new", 1):
         return Mark(typed, False, [], "Nearly: keep more digits as you go, and round only at the end.")
     method = exercise.claims.algorithm or settings.algorithm

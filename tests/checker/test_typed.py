@@ -85,6 +85,20 @@ def test_a_revisited_pair_in_symbols():
     assert [update.error for update in updates] == ["1 + 4γ − 4", "2 − (4 − 3α + 4αγ)"]
 
 
+@pytest.mark.parametrize(
+    ("reward", "typed", "words"),
+    [
+        (5.33, "3", "Nearly: give more"),
+        (0.72, "0", "That is the answer of a program that"),
+        (6, "3", "Right"),
+        (240.6, "120", "Right"),
+    ],
+)
+def test_a_whole_number_is_right_only_if_it_is_close(reward, typed, words):
+    exercise = Exercise(Source("", f"(s, a, {reward})"), None, Claims("sarsa", 1, 0.5, 1))  # Q becomes half the reward
+    assert mark(exercise, [typed])[0].words.startswith(words)
+
+
 def test_marking():
     numbers = Exercise(Source("", BLACKBOARD), Source("", HANDOUT), Claims(**CLAIMS))
     marks = mark(numbers, ["2,67", "5.86", "8.70", "", "12.95", "one"])
