@@ -15,7 +15,7 @@ from pgrl_core.learners import resolve_settings
 from pgrl_core.learners.reinforce import ONE_NUMBER_ONLY
 from pgrl_core.problems.assemble import SUM_TOLERANCE, per_feature, per_pair
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import BASELINE, EPISODES, EPSILON, ESTIMATOR, GAMMA, RUNS
+from pgrl_core.settings.catalogue import BASELINE, EPISODES, EPSILON, ESTIMATOR, GAMMA, RUNS
 from pgrl_core.timeline.bulk import Results, run_many
 
 if TYPE_CHECKING:

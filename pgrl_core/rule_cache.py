@@ -18,7 +18,7 @@ import platformdirs
 # numba notices changes to the driver's own file only. These hold the parts, their constants, and the choice of them.
 _SOURCES = (
     *(f"{folder}/*.py" for folder in ("engine", "learners", "checker/parts", "problems")),
-    *("checker/rules.py", "timeline/machines.py", "settings.py"),
+    *("checker/rules.py", "timeline/machines.py", "settings/__init__.py"),
 )
 _CHECKSUM = "checksum"
 _OWN_FOLDER = re.compile(r"[\w-]+-[0-9a-f]{16}(\.[0-9a-f]{8})?")

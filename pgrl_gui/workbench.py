@@ -24,7 +24,7 @@ from pgrl_core.checker.claims import METHODS, read_claims
 from pgrl_core.errors import PgrlError
 from pgrl_core.files.sheets import Source, read_source
 from pgrl_core.numerals import count_of
-from pgrl_core.settings import PARAMETERS
+from pgrl_core.settings.catalogue import PARAMETERS
 from pgrl_core.timeline.opening import Opened
 from pgrl_core.timeline.session import Session
 from pgrl_core.timeline.timeline import Timeline

@@ -15,7 +15,8 @@ from pgrl_core.learners import ALGORITHMS
 from pgrl_core.learners.algorithm import uniform_policy
 from pgrl_core.learners.epsilon_greedy import after_episodes
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import N, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import N
 from pgrl_core.timeline.marks import Mark
 from pgrl_core.timeline.moment import Moment
 

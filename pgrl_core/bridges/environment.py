@@ -12,7 +12,8 @@ from pgrl_core.bridges.library import gymnasium
 from pgrl_core.errors import InputError
 from pgrl_core.files.problem_file import load_problem
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import STEP_LIMIT, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import STEP_LIMIT
 
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,4}")
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pgrl_core.errors import InputError, suggest
-from pgrl_core.settings import ALPHA, BASELINE, EPSILON, ESTIMATOR, GAMMA, N, Place, Value, normal_name
+from pgrl_core.settings import Value
+from pgrl_core.settings.catalogue import ALPHA, BASELINE, EPSILON, ESTIMATOR, GAMMA, N
+from pgrl_core.settings.parameter import Place, normal_name
 
 METHODS = {
     "sarsa": "SARSA",

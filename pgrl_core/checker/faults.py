@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from pgrl_core.checker.parts import slips
 from pgrl_core.errors import InputError, suggest
-from pgrl_core.settings import Settings, normal_name
+from pgrl_core.settings import Settings
+from pgrl_core.settings.parameter import normal_name
 
 _TD = ("sarsa", "expected-sarsa", "q-learning")
 _N_STEP = ("sarsa", "expected-sarsa")

@@ -14,7 +14,7 @@ from pgrl_core.experiments.schema import THREADS
 from pgrl_core.experiments.tables import as_json
 from pgrl_core.files.saving import require_writable
 from pgrl_core.numerals import count_of
-from pgrl_core.settings import EPISODES, RUNS, SEED
+from pgrl_core.settings.catalogue import EPISODES, RUNS, SEED
 
 
 def main(arguments: Namespace) -> int:

@@ -9,7 +9,8 @@ from pgrl_core.commands.output import number, print_json, print_table, printable
 from pgrl_core.commands.parser import flag, given_settings
 from pgrl_core.files.problem_file import load_problem
 from pgrl_core.files.theta_file import read_theta
-from pgrl_core.settings import PARAMETERS, show_value
+from pgrl_core.settings.catalogue import PARAMETERS
+from pgrl_core.settings.parameter import show_value
 
 
 def main(arguments: Namespace) -> int:

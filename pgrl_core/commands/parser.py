@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from pgrl_core.errors import InputError, suggest
-from pgrl_core.settings import ALPHA, BASELINE, EPISODES, EPSILON, ESTIMATOR, GAMMA, PARAMETERS, RUNS, N, Parameter
+from pgrl_core.settings.catalogue import ALPHA, BASELINE, EPISODES, EPSILON, ESTIMATOR, GAMMA, PARAMETERS, RUNS, N
+from pgrl_core.settings.parameter import Parameter
 
 COMMANDS = {
     "list": "show the built-in problems, algorithms, lessons, experiments and faults",

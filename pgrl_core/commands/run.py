@@ -11,7 +11,8 @@ from pgrl_core.commands.parser import flag, given_settings
 from pgrl_core.files.problem_file import load_problem
 from pgrl_core.learners import ALGORITHMS, resolve_settings
 from pgrl_core.numerals import count_of
-from pgrl_core.settings import EPISODES, RUNS, show_value
+from pgrl_core.settings.catalogue import EPISODES, RUNS
+from pgrl_core.settings.parameter import show_value
 from pgrl_core.timeline.bulk import Results, run_many
 
 _ROWS = 10

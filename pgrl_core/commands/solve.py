@@ -6,7 +6,7 @@ from pgrl_core.commands.output import number, print_json, print_table, printable
 from pgrl_core.commands.parser import flag
 from pgrl_core.exact.optimal import solve
 from pgrl_core.files.problem_file import load_problem
-from pgrl_core.settings import EPSILON, GAMMA
+from pgrl_core.settings.catalogue import EPSILON, GAMMA
 
 _MOST_COLUMNS = 8  # of actions; with more, each pair gets a row
 

@@ -19,7 +19,8 @@ from pgrl_core.files.problem_schema import MAX_NAME, first_fault
 from pgrl_core.learners import ALGORITHMS, change_settings, find_algorithm, resolve_settings
 from pgrl_core.numerals import count_of, show_number
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import EPISODES, PARAMETERS, RUNS, SEED, Settings, Value
+from pgrl_core.settings import Settings, Value
+from pgrl_core.settings.catalogue import EPISODES, PARAMETERS, RUNS, SEED
 
 MAX_CASES, MAX_RUNS = 2_500, 2_000_000
 _KEPT_NUMBERS = 20_000_000  # of all the curves; past this they get fewer points

@@ -9,7 +9,9 @@ from pgrl_core.experiments.measures import MEASURES
 from pgrl_core.learners import ALGORITHMS, change_estimator, change_settings, resolve_settings, switch_algorithm
 from pgrl_core.numerals import show_number
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import PARAMETERS, SEED, Parameter, Settings, show_value
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import PARAMETERS, SEED
+from pgrl_core.settings.parameter import Parameter, show_value
 
 _FIRST_RUNS, _FIRST_VALUES = 30, 7
 

@@ -12,7 +12,8 @@ from pgrl_core.arrays import Floats
 from pgrl_core.experiments.design import Experiment, name_setting, name_value
 from pgrl_core.experiments.results import Outcome, Results
 from pgrl_core.numerals import count_of
-from pgrl_core.settings import PARAMETERS, Value
+from pgrl_core.settings import Value
+from pgrl_core.settings.catalogue import PARAMETERS
 
 MOST_LINES = 24
 _MOST_CURVES = 8  # of a sweep; past that, only each variant's best

@@ -18,7 +18,7 @@ from pgrl_core.files.saving import write_bytes
 from pgrl_core.files.toml_file import FORMATS, kind_of, parse_table, read_text, require_file
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.resources import asset_path
-from pgrl_core.settings import normal_name
+from pgrl_core.settings.parameter import normal_name
 
 Source = str | os.PathLike[str]
 _OF_THE_PROBLEM = ("problem", "changes")

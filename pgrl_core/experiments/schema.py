@@ -10,7 +10,9 @@ from pydantic import BeforeValidator, Field, field_validator
 from pgrl_core.errors import InputError
 from pgrl_core.experiments.measures import MEASURES
 from pgrl_core.files.problem_schema import MAX_NAME, FirstFormat, Name, Number, Section
-from pgrl_core.settings import EPISODES, RUNS, SEED, Parameter, Place, Value, normal_name
+from pgrl_core.settings import Value
+from pgrl_core.settings.catalogue import EPISODES, RUNS, SEED
+from pgrl_core.settings.parameter import Parameter, Place, normal_name
 
 MAX_VARIANTS, MAX_VALUES = 12, 100
 

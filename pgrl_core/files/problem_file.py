@@ -18,7 +18,8 @@ from pgrl_core.problems.assemble import OwnFeatures, Transition, assemble, per_f
 from pgrl_core.problems.grid import GridWorld, Letter, read_map
 from pgrl_core.problems.mdp import Grid, Problem
 from pgrl_core.resources import asset_path
-from pgrl_core.settings import Value, normal_name
+from pgrl_core.settings import Value
+from pgrl_core.settings.parameter import normal_name
 
 GYM = "gym:"
 SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")  # of transitions, which the editor makes a problem of

@@ -13,7 +13,8 @@ from pgrl_core.learners.neuron import activation, lanes_of, mean_and_slope, mean
 from pgrl_core.numerals import MINUS, show_number
 from pgrl_core.problems.actor import BERNOULLI, GAUSSIAN, POISSON, ActorTask, reward_for
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import LINK, RULE, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import LINK, RULE
 from pgrl_core.timeline.marks import Mark
 from pgrl_core.timeline.moment import Moment, PolicyUpdate
 

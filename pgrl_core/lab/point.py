@@ -17,7 +17,9 @@ from pgrl_core.exact.interruption import checkpoint
 from pgrl_core.learners.baselines import STATE_DEPENDENT
 from pgrl_core.learners.reinforce import ONE_NUMBER_ONLY, SAMPLER
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import BASELINE, ESTIMATOR, Settings, Value, show_value
+from pgrl_core.settings import Settings, Value
+from pgrl_core.settings.catalogue import BASELINE, ESTIMATOR
+from pgrl_core.settings.parameter import show_value
 from pgrl_core.timeline.marks import Mark
 from pgrl_core.timeline.moment import Moment
 

@@ -22,7 +22,9 @@ from pgrl_core.learners.sarsa_lambda import SARSA_LAMBDA
 from pgrl_core.learners.td import TD
 from pgrl_core.learners.value_iteration import VALUE_ITERATION
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import PARAMETERS, Place, Settings, normal_name
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import PARAMETERS
+from pgrl_core.settings.parameter import Place, normal_name
 
 _IN_ORDER = (  # of the picker, so those of one group stand together
     *(SARSA, REINFORCE),

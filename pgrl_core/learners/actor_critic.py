@@ -20,7 +20,8 @@ from pgrl_core.notation.terms import Text, equals, maths, number, operand, plain
 from pgrl_core.notation.values import StateNotation, Variables
 from pgrl_core.numerals import show_number
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import ALPHA, CRITIC_ALPHA, GAMMA, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import ALPHA, CRITIC_ALPHA, GAMMA
 
 if TYPE_CHECKING:
     from pgrl_core.timeline.moment import Moment, ValueUpdate

@@ -12,7 +12,9 @@ from pgrl_core.engine.build import Rule
 from pgrl_core.learners.pseudocode import POLICY_PSEUDOCODE, Line, value_pseudocode
 from pgrl_core.notation.values import Notation
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import COMMON, TRACE_DECAY, Parameter, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import COMMON, TRACE_DECAY
+from pgrl_core.settings.parameter import Parameter
 
 Policy = Callable[[Problem, Floats, Settings], Floats]  # by pair, from the table
 

@@ -15,7 +15,7 @@ from pgrl_core.learners.sarsa import SARSA, events_of
 from pgrl_core.learners.sarsa import learn as learn_one_table
 from pgrl_core.notation.terms import Text, equals, listed, maths, number, operand, plain
 from pgrl_core.notation.values import Notation
-from pgrl_core.settings import ACTING, ALPHA, GAMMA
+from pgrl_core.settings.catalogue import ACTING, ALPHA, GAMMA
 
 if TYPE_CHECKING:
     from pgrl_core.timeline.moment import Moment, ValueUpdate

@@ -23,7 +23,8 @@ from pgrl_core.notation.terms import Arithmetic, Role, Target, Term, Text, maths
 from pgrl_core.notation.values import Cell, Notation, Variables
 from pgrl_core.numerals import count_of, show_number
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import ACTING, ALPHA, GAMMA, PLANNING, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import ACTING, ALPHA, GAMMA, PLANNING
 
 if TYPE_CHECKING:
     from pgrl_core.timeline.moment import Moment, ValueUpdate

@@ -4,7 +4,7 @@ from pgrl_core.engine.memory import Registers, Run
 from pgrl_core.learners.algorithm import Algorithm, Bootstrap
 from pgrl_core.learners.epsilon_greedy import behaviour, best_value, softmax_weight
 from pgrl_core.learners.sarsa import SARSA
-from pgrl_core.settings import ACTING, ALPHA, GAMMA, N
+from pgrl_core.settings.catalogue import ACTING, ALPHA, GAMMA, N
 
 
 def bootstrap(run: Run, reg: Registers, t: int) -> float:

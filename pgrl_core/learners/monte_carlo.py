@@ -19,7 +19,7 @@ from pgrl_core.learners.sarsa import learn as learn_from_return
 from pgrl_core.notation.terms import Arithmetic, Text, number, plain
 from pgrl_core.notation.values import Notation, Variables, length, stored
 from pgrl_core.numerals import count_of
-from pgrl_core.settings import ACTING, ALPHA, GAMMA, STEP_RULE
+from pgrl_core.settings.catalogue import ACTING, ALPHA, GAMMA, STEP_RULE
 
 if TYPE_CHECKING:
     from pgrl_core.timeline.moment import Moment, ValueUpdate

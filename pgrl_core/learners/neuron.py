@@ -15,7 +15,8 @@ from pgrl_core.learners.pseudocode import ACTOR_PSEUDOCODE
 from pgrl_core.learners.reinforce import NO_VALUES, ascend
 from pgrl_core.problems.actor import BERNOULLI, GAUSSIAN, POISSON, ActorTask, reward_for
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import ALPHA, BESIDE, LINK, RULE, SUBTRACTED, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import ALPHA, BESIDE, LINK, RULE, SUBTRACTED
 
 LANES = 3
 LOG_LIKELIHOOD, NAIVE, BATCH = range(3)

@@ -11,7 +11,7 @@ from pgrl_core.learners.pseudocode import Line, Phase
 from pgrl_core.learners.value_iteration import LOOK_AHEAD, VALUE_ITERATION, SweepNotation, is_best, make_greedy
 from pgrl_core.notation.terms import Arithmetic, Role, Target, Term, Text, listed, maths, number, operand, plain, sign
 from pgrl_core.numerals import count_of
-from pgrl_core.settings import EVALUATION_SWEEPS
+from pgrl_core.settings.catalogue import EVALUATION_SWEEPS
 
 if TYPE_CHECKING:
     from pgrl_core.timeline.moment import Moment, ValueUpdate

@@ -12,7 +12,8 @@ from pgrl_core.learners.baselines import STATE_DEPENDENT, fill_baselines, learn_
 from pgrl_core.learners.exact_baseline import MAX_STATES
 from pgrl_core.learners.softmax import add_eligibility, choose, likeliest, softmax
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import (
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import (
     ALPHA,
     BASELINE,
     BASELINE_ALPHA,
@@ -21,7 +22,6 @@ from pgrl_core.settings import (
     GAMMA,
     SCHEDULE,
     SCHEDULE_SCALE,
-    Settings,
 )
 
 REWARD_TO_GO, TOTAL_RETURN, RANDOM_STOP, NO_STEP_DISCOUNT, NO_INVERSE_PROBABILITY = range(5)

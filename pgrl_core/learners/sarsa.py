@@ -7,7 +7,7 @@ from pgrl_core.engine.events import GREEDY_CHANGED, LARGE_ERROR, OF_WATCHED_PAIR
 from pgrl_core.engine.memory import DIVERGED, DIVERGENCE, Registers, Run
 from pgrl_core.learners.algorithm import Algorithm, Bootstrap
 from pgrl_core.learners.epsilon_greedy import behaviour, choose
-from pgrl_core.settings import ACTING, ALPHA, GAMMA, N
+from pgrl_core.settings.catalogue import ACTING, ALPHA, GAMMA, N
 
 
 def learn(run: Run, reg: Registers) -> None:

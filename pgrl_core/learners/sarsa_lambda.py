@@ -22,7 +22,7 @@ from pgrl_core.learners.sarsa import learn as learn_own_pair
 from pgrl_core.notation.terms import Text, equals, number, operand, plain
 from pgrl_core.notation.values import Notation, Variables
 from pgrl_core.numerals import count_of, show_number
-from pgrl_core.settings import ACTING, ALPHA, GAMMA, TRACE_DECAY, TRACES
+from pgrl_core.settings.catalogue import ACTING, ALPHA, GAMMA, TRACE_DECAY, TRACES
 
 if TYPE_CHECKING:
     from pgrl_core.timeline.moment import Moment, ValueUpdate

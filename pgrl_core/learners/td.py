@@ -7,7 +7,7 @@ from pgrl_core.learners.epsilon_greedy import any_of
 from pgrl_core.learners.pseudocode import value_pseudocode
 from pgrl_core.learners.sarsa import SARSA
 from pgrl_core.notation.values import StateNotation
-from pgrl_core.settings import ALPHA, GAMMA, N
+from pgrl_core.settings.catalogue import ALPHA, GAMMA, N
 
 
 def choose(run: Run, reg: Registers, t: int) -> int:

@@ -38,7 +38,8 @@ from pgrl_core.notation.terms import (
 )
 from pgrl_core.notation.values import StateNotation, Variables
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import GAMMA, SWEEP, TOLERANCE, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import GAMMA, SWEEP, TOLERANCE
 
 if TYPE_CHECKING:
     from pgrl_core.timeline.moment import Moment, ValueUpdate

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pgrl_core.files.toml_file import kind_of
 from pgrl_core.resources import asset_path
-from pgrl_core.settings import normal_name
+from pgrl_core.settings.parameter import normal_name
 
 
 @cache

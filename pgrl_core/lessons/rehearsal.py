@@ -22,7 +22,7 @@ from pgrl_core.lessons.template import fill, holds
 from pgrl_core.lessons.typesetting import Typeset, typeset
 from pgrl_core.lessons.what_if import change
 from pgrl_core.notation.terms import Target
-from pgrl_core.settings import normal_name
+from pgrl_core.settings.parameter import normal_name
 from pgrl_core.timeline.opening import Opened, options_of
 from pgrl_core.timeline.session import Session
 from pgrl_core.timeline.versions import Version

@@ -9,7 +9,8 @@ from pgrl_core.files.problem_schema import FirstFormat, Name, Number, Section, W
 from pgrl_core.files.run_file import InterventionEntry, Options
 from pgrl_core.lessons.moves import ASK, REVEAL, SHOW_LINE, read_move
 from pgrl_core.lessons.template import require_sound
-from pgrl_core.settings import PARAMETERS, normal_name
+from pgrl_core.settings.catalogue import PARAMETERS
+from pgrl_core.settings.parameter import normal_name
 
 MAX_SCENES, MAX_CUES, MAX_VIEWS = 200, 500, 3
 UPDATE, UPDATE_IN_SYMBOLS = "update", "update in symbols"  # answers whose slips the checker's faults explain

@@ -17,7 +17,7 @@ from pgrl_core.lab.presets import Preset, presets
 from pgrl_core.lessons.schema import Scene
 from pgrl_core.lessons.seen import find
 from pgrl_core.numerals import show_number
-from pgrl_core.settings import normal_name
+from pgrl_core.settings.parameter import normal_name
 from pgrl_core.timeline import wheel
 from pgrl_core.timeline.opening import open_run, options_of
 from pgrl_core.timeline.timeline import Timeline

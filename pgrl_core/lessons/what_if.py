@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from pgrl_core.errors import InputError, suggest
 from pgrl_core.learners import ALGORITHMS, find_algorithm
-from pgrl_core.settings import PARAMETERS, normal_name
+from pgrl_core.settings.catalogue import PARAMETERS
+from pgrl_core.settings.parameter import normal_name
 from pgrl_core.timeline.session import Session
 
 _BETWEEN = re.compile(r"\s*(?:;|,(?!\d)|\band\b)\s*")

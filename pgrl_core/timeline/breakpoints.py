@@ -8,7 +8,7 @@ from typing import Any
 from pgrl_core.engine import events
 from pgrl_core.engine.events import Watch
 from pgrl_core.learners.algorithm import Algorithm
-from pgrl_core.settings import Parameter
+from pgrl_core.settings.parameter import Parameter
 
 CONDITIONS = {
     "episode-end": ("an episode's end", events.FINISHED),

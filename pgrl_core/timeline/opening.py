@@ -20,7 +20,9 @@ from pgrl_core.files.sheets import Source
 from pgrl_core.learners import ALGORITHMS, resolve_settings
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.recorder.log import MAX_BYTES, is_recording
-from pgrl_core.settings import PARAMETERS, Place, Settings, normal_name
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import PARAMETERS
+from pgrl_core.settings.parameter import Place, normal_name
 from pgrl_core.timeline.breakpoints import CONDITIONS, Breakpoints
 from pgrl_core.timeline.machines import machine_for
 from pgrl_core.timeline.timeline import Intervention, Timeline

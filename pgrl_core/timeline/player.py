@@ -7,7 +7,7 @@ from pgrl_core.engine import events
 from pgrl_core.engine.compiler import compiled_if_ready
 from pgrl_core.engine.events import Watch
 from pgrl_core.numerals import count_of
-from pgrl_core.settings import Parameter
+from pgrl_core.settings.parameter import Parameter
 from pgrl_core.timeline.breakpoints import Breakpoints
 from pgrl_core.timeline.lines import lines_run
 from pgrl_core.timeline.pace import Pace

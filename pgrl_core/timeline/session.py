@@ -13,7 +13,8 @@ from pgrl_core.files.problem_file import is_gym, load_problem
 from pgrl_core.learners import change_estimator, change_settings, resolve_settings, switch_algorithm
 from pgrl_core.learners.pseudocode import Line
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import PARAMETERS, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import PARAMETERS
 from pgrl_core.timeline import wheel
 from pgrl_core.timeline.breakpoints import ERROR_SIZE, Breakpoints
 from pgrl_core.timeline.lines import lines_run, moment_after

@@ -16,7 +16,8 @@ from pgrl_core.engine.memory import Tape
 from pgrl_core.errors import InputError
 from pgrl_core.files.sheets import Source
 from pgrl_core.numerals import MINUS
-from pgrl_core.settings import Place, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.parameter import Place
 from pgrl_core.workbench import symbols
 from pgrl_core.workbench.symbols import Polynomial, show
 

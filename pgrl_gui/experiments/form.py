@@ -23,7 +23,8 @@ from pgrl_core.experiments.schema import MAX_VARIANTS, MEASURE, STATISTIC
 from pgrl_core.files.problem_file import built_in_problems, load_problem
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import PARAMETERS, SEED, Parameter
+from pgrl_core.settings.catalogue import PARAMETERS, SEED
+from pgrl_core.settings.parameter import Parameter
 from pgrl_gui.drawing.text import tooltip
 from pgrl_gui.widgets import button, having, heading
 

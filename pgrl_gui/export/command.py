@@ -24,7 +24,8 @@ from pgrl_core.lessons.library import is_lesson
 from pgrl_core.lessons.moves import finish, read_move
 from pgrl_core.lessons.seen import Seen, Staging, find
 from pgrl_core.lessons.stretch import stretch_of
-from pgrl_core.settings import PARAMETERS, Parameter
+from pgrl_core.settings.catalogue import PARAMETERS
+from pgrl_core.settings.parameter import Parameter
 from pgrl_core.timeline.opening import open_source
 from pgrl_core.timeline.session import Session
 from pgrl_gui.experiments.figure import finished_figure

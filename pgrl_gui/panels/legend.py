@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from pgrl_core.notation.terms import Role
-from pgrl_core.settings import TRACE_DECAY
+from pgrl_core.settings.catalogue import TRACE_DECAY
 from pgrl_gui.drawing.shapes import EXPLORED_SIGN, box, draw_role, draw_rounded
 from pgrl_gui.drawing.text import LEFT, draw_label, draw_text
 from pgrl_gui.drawing.traces import draw_trace

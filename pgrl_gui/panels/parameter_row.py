@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QSlider, QWidget
 
 from pgrl_core.numerals import show_number
-from pgrl_core.settings import Parameter, Value
+from pgrl_core.settings import Value
+from pgrl_core.settings.parameter import Parameter
 from pgrl_gui.drawing.text import tooltip
 from pgrl_gui.widgets import having
 

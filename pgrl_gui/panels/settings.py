@@ -11,7 +11,8 @@ from pgrl_core.files.problem_file import built_in_problems, load_problem
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.problems.actor import BERNOULLI
 from pgrl_core.problems.mdp import Problem
-from pgrl_core.settings import BESIDE, EPSILON, LINK, PARAMETERS, SEED, Settings
+from pgrl_core.settings import Settings
+from pgrl_core.settings.catalogue import BESIDE, EPSILON, LINK, PARAMETERS, SEED
 from pgrl_core.timeline.session import Session
 from pgrl_gui.drawing.text import font
 from pgrl_gui.panels.parameter_row import ParameterRow

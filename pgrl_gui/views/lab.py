@@ -17,7 +17,7 @@ from pgrl_core.lab.point import Estimator, point_of
 from pgrl_core.lab.presets import preset_chart
 from pgrl_core.learners import ALGORITHMS
 from pgrl_core.learners.reinforce import SAMPLER
-from pgrl_core.settings import BASELINE, ESTIMATOR
+from pgrl_core.settings.catalogue import BASELINE, ESTIMATOR
 from pgrl_core.timeline.session import Session
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.chart import ChartView

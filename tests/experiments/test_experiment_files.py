@@ -16,7 +16,7 @@ from pgrl_core.experiments.draft import Draft
 from pgrl_core.experiments.measures import MEASURES
 from pgrl_core.experiments.schema import Plan, sweep_values
 from pgrl_core.lab.presets import presets
-from pgrl_core.settings import ALPHA, BASELINE, N
+from pgrl_core.settings.catalogue import ALPHA, BASELINE, N
 from pgrl_gui.main import main
 
 SAMPLE = DATA / "formats/experiment-1.toml"

@@ -18,7 +18,7 @@ from pgrl_core.exact.unrolled import causality_matrix, partial_sums, visits
 from pgrl_core.lab import estimators, landscape, time_steps
 from pgrl_core.lab.point import Estimator, moments_at, sample
 from pgrl_core.learners import resolve_settings
-from pgrl_core.settings import BASELINE, ESTIMATOR
+from pgrl_core.settings.catalogue import BASELINE, ESTIMATOR
 from pgrl_core.timeline.marks import Mark
 from pgrl_gui.main import main
 

@@ -39,7 +39,7 @@ from pgrl_core.lessons.rehearsal import rehearse
 from pgrl_core.lessons.typesetting import typeset
 from pgrl_core.numerals import parse_number, show_number
 from pgrl_core.problems.assemble import per_feature
-from pgrl_core.settings import ALPHA, N
+from pgrl_core.settings.catalogue import ALPHA, N
 from pgrl_core.timeline.opening import open_run
 from pgrl_core.workbench.exercise import Exercise
 from pgrl_core.workbench.marking import mark

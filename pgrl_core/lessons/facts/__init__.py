@@ -8,7 +8,7 @@ from types import ModuleType
 from pgrl_core.errors import InputError
 from pgrl_core.lessons.facts import gradients, neuron, plain, run
 from pgrl_core.lessons.seen import Fact, Seen
-from pgrl_core.settings import PARAMETERS
+from pgrl_core.settings.catalogue import PARAMETERS
 
 __all__ = ["FACTS", "Fact", "Seen"]
 

@@ -9,7 +9,7 @@ from pgrl_core.errors import InputError
 from pgrl_core.lab.presets import Preset
 from pgrl_core.lessons.seen import Seen, find, place_in
 from pgrl_core.numerals import show_number
-from pgrl_core.settings import EPSILON, N
+from pgrl_core.settings.catalogue import EPSILON, N
 from pgrl_core.timeline.marks import MARKED_EPISODES
 from pgrl_core.workbench.symbols import show
 
