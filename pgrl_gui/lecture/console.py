@@ -22,11 +22,12 @@ class Console(QFrame):
         self.hall = hall
         self.back = button("◀ Back", "Take the last cue back (Page Up)", hall.back)
         self.next = button("Next ▶", "The next cue (Page Down)", hall.forward)
-        self.scenes = having(QComboBox(), accessibleName="Scene", minimumWidth=160)
+        self.scenes = having(QComboBox(), accessibleName="Scene", minimumWidth=50)
         self.scenes.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.scenes.activated.connect(self._choose_scene)
         self.place = having(aside(), wordWrap=False, minimumWidth=70)
-        self.answer = having(QLineEdit(), accessibleName="Your answer", maxLength=300, maximumWidth=260)
+        self.answer = having(QLineEdit(), accessibleName="Your answer", maxLength=300)
+        self.answer.setFixedWidth(230)
         self.answer.returnPressed.connect(self._submit)
         self.verdict = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.notes, self.upcoming = (

@@ -1,5 +1,6 @@
 """The latest update as arithmetic."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter
 
 from pgrl_core.lab.actors import update_sheet
@@ -29,6 +30,10 @@ class UpdateView(Canvas):
         if moment.planned:
             return "Update · from the model"
         return f"Update · τ = {moment.value_update.tau:,}" if moment.value_update else "Update"
+
+    def minimumSizeHint(self) -> QSize:
+        """Room for a plain update in the smallest type."""
+        return QSize(150, 80)
 
     def arrange(self) -> None:
         self.sheet.arrange()
