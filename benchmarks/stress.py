@@ -57,7 +57,8 @@ def play(minutes: float, speed: float) -> Rows:
     from pgrl_gui.layouts import LAYOUTS
     from pgrl_gui.window import Window
 
-    window, layouts, memory = Window(Session(open_source("cliff-walking", {}))), cycle(LAYOUTS), []
+    session = Session(open_source("cliff-walking", {}))
+    window, layouts, memory = Window(session), cycle(LAYOUTS), []
     window.resize(1366, 740)
     window.show()
     window.stage.send(Session.set_speed, speed)
@@ -65,7 +66,8 @@ def play(minutes: float, speed: float) -> Rows:
 
     def each_minute() -> None:
         memory.append(_megabytes())
-        print(f"minute {len(memory)}: {window.stage.moment.steps:,} steps, {memory[-1]} MB", flush=True)
+        held = f"{memory[-1]} MB, of which keyframes are {session.timeline.keyframes.size / 1e6:.0f}"
+        print(f"minute {len(memory)}: {window.stage.moment.steps:,} steps, {held}", flush=True)
         if len(memory) >= minutes:
             window.close()
 

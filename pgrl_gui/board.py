@@ -65,18 +65,15 @@ class ViewDock(QDockWidget):
 def redraw(docks: Collection[ViewDock], stage: Stage) -> None:
     """All the views of the moment together, so that they agree, and the chart that has waited longest.
 
-    While the run is too fast to read, only the world is drawn in every frame, and the other views take turns.
+    While the run is too fast to read, only the world is drawn in every frame, and all the others take turns.
     """
-    waiting = sorted((dock for dock in docks if dock.isVisible()), key=lambda dock: dock.drawn_at)
-    spared = False
-    for dock in waiting:
-        may_wait = stage.hurried and dock.objectName() != "World"
-        if not (dock.view.lazy or (may_wait and spared)) and dock.stale:
-            spared |= may_wait
+    due, turn_taken = time.monotonic() - _LAZY_INTERVAL * stage.snapshot.running, False
+    for dock in sorted((dock for dock in docks if dock.isVisible()), key=lambda dock: dock.drawn_at):
+        takes_turns = dock.view.lazy or (stage.hurried and dock.objectName() != "World")
+        waits = (takes_turns and turn_taken) or (dock.view.lazy and dock.drawn_at > due)
+        if not waits and dock.stale:
+            turn_taken |= takes_turns
             dock.redraw()
-    due = time.monotonic() - _LAZY_INTERVAL * stage.snapshot.running
-    if chart := next((dock for dock in waiting if dock.view.lazy and dock.drawn_at <= due and dock.stale), None):
-        chart.redraw()
 
 
 class Board(QMainWindow):

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 FIRST_PROBLEM = "slippery-grid"
 _GRACE = 0.5  # seconds that the threads get to finish, after Ctrl-C
-_SWITCH_INTERVAL = 0.001  # seconds that the window may wait for another Python thread; the default is 0.005
+_LIBRARY = 40  # new modules
+_SWITCH_INTERVAL = 0.0002  # seconds that the window may wait for another Python thread; the default is 0.005
 
 
 def main(arguments: Namespace) -> int:
@@ -113,12 +114,21 @@ def create_application() -> "QApplication":
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.disable()  # a collection on another thread could destroy a Qt object there
     collector = QTimer(application, interval=500)
-    collector.timeout.connect(_collect_garbage)
+    collector.timeout.connect(_garbage_collector())
     collector.start()
     return application
 
 
-def _collect_garbage() -> None:
-    """A whole collection takes several frames, so it is rare."""
-    _, young_collections, older_collections = gc.get_count()
-    gc.collect(0 if young_collections < 10 else 1 if older_collections < 60 else 2)
+def _garbage_collector() -> Callable[[], None]:
+    """A library brings so many objects that one look at them all takes several frames, so they are set aside."""
+    modules = 0
+
+    def collect() -> None:
+        nonlocal modules
+        if len(sys.modules) > modules + _LIBRARY:
+            modules = len(sys.modules)
+            gc.freeze()
+        _, young_collections, older_collections = gc.get_count()
+        gc.collect(0 if young_collections < 10 else 1 if older_collections < 60 else 2)
+
+    return collect

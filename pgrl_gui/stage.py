@@ -40,6 +40,7 @@ class Stage:
         self.started = False
         self._handled = 0
         self.worker = worker
+        self.on_send: Callable[[], object] = bool
         self.analyst = Analyst()
         self.snapshot: Snapshot = worker.published.snapshot
         self.theme = theme
@@ -110,6 +111,7 @@ class Stage:
 
     def send(self, function: Callable[..., object], *arguments: Any) -> None:
         self.worker.send(function, *arguments)
+        self.on_send()
 
     def report(self, news: str | PgrlError) -> None:
         """It shows where the worker's own notices and errors do."""

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from pgrl_gui.workbench import Workbench
 
 FRAME_MILLISECONDS = 16
+_ANSWER_MILLISECONDS = 2  # in which the worker has answered most commands
 _LARGE_SCREEN = (1700, 900)
 
 
@@ -78,6 +79,9 @@ class Window(QMainWindow):
         self.timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=FRAME_MILLISECONDS)
         self.timer.timeout.connect(self.frame)
         self.timer.start()
+        self._early = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_ANSWER_MILLISECONDS, singleShot=True)
+        self._early.timeout.connect(self._frame_early)
+        stage.on_send = self._early.start
         self._refresh_panels()
 
     @property
@@ -123,6 +127,7 @@ class Window(QMainWindow):
     def use_theme(self, theme: Theme) -> None:
         self._theme = theme
         self._light_the_stage()
+        self.setStyleSheet("")  # replacing one sheet with another takes longer
         self.setStyleSheet(style_sheet(theme))
         self.commands["dark"].setChecked(theme is DARK)
 
@@ -217,6 +222,12 @@ class Window(QMainWindow):
         event.setAccepted(self._shut or all(nothing_is_unsaved(self.close) for nothing_is_unsaved in self.keepers))
         if event.isAccepted():
             self.shut_down()
+
+    def _frame_early(self) -> None:
+        """A key's answer need not wait for the next frame."""
+        if self.timer.isActive() and not self.stage.snapshot.running and self.stage.worker.published is not self._shown:
+            self.timer.start()
+            self.frame()
 
     def _light_the_stage(self) -> None:
         """Only the views take a projector's colours. Styling all the controls again would stall the window."""

@@ -1,5 +1,7 @@
 """The transport's icons, in the theme's colours."""
 
+from functools import cache
+
 from PySide6.QtCore import QByteArray
 from PySide6.QtGui import QIcon
 from PySide6.QtSvg import QSvgRenderer
@@ -20,6 +22,7 @@ _PATHS = {
 }
 
 
+@cache
 def icon(name: str, ink: str) -> QIcon:
     fill = ink if "z" in _PATHS[name] else "none"
     svg = (

@@ -23,7 +23,7 @@ class ParameterRow(QWidget):
         self.setToolTip(tooltip(f"{parameter.help}\nA change applies {_APPLIES[parameter.applies]}."))
         self.field = having(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), accessibleName=parameter.label)
         self.slider = having(QSlider(Qt.Orientation.Horizontal), maximum=len(parameter.stops) - 1, pageStep=1)
-        self.choices = having(QComboBox(), accessibleName=parameter.label)
+        self.choices = having(QComboBox(self), accessibleName=parameter.label)
         self.slider.setAccessibleName(parameter.label)
         for index, (name, meaning) in enumerate(parameter.choices.items()):
             self.choices.addItem(name)
@@ -37,9 +37,9 @@ class ParameterRow(QWidget):
         layout.addWidget(QLabel(f"{parameter.label}  <b>{parameter.symbol}</b>"), 0, 0)
         if max(map(len, parameter.choices), default=0) > _LONGEST_BESIDE_LABEL:
             layout.addWidget(self.choices, 1, 0, 1, 2)
-        else:
+        elif parameter.choices:
             layout.addWidget(self.choices, 0, 1)
-            self.choices.setFixedWidth(136 if max(map(len, parameter.choices), default=0) > 13 else 122)
+            self.choices.setFixedWidth(136 if max(map(len, parameter.choices)) > 13 else 122)
             self.choices.view().setMinimumWidth(170)
         layout.addWidget(self.field, 2 if parameter.choices else 0, 1)
         layout.addWidget(self.slider, 3, 0, 1, 2)

@@ -89,7 +89,8 @@ class WorldView(Canvas):
             shades.draw_bar(painter, self.area, stage.theme, stage.size(11))
 
     def paint_underneath(self, painter: QPainter) -> None:
-        self.map.paint_policy(painter, self.stage.moment.policy)
+        if self.map.shows_policy:
+            self.map.paint_policy(painter, self.stage.moment.policy)
         self._paint_trail(painter)
 
     def paint_run(self, painter: QPainter) -> None:
