@@ -5,15 +5,25 @@ from collections.abc import Collection, Hashable
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QComboBox, QDockWidget, QFrame, QHBoxLayout, QMainWindow, QSizePolicy, QToolButton
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QDockWidget, QFrame, QHBoxLayout, QLabel, QMainWindow, QSizePolicy, QToolButton
 
-from pgrl_gui.layouts import ALL_LAYOUTS
+from pgrl_gui.layouts import ALL_LAYOUTS, Row
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.catalogue import VIEWS, View
-from pgrl_gui.widgets import having, heading
+from pgrl_gui.widgets import having
 
 _LAZY_INTERVAL = 0.1  # seconds between redraws of a chart while the run goes on
+_LOW_SCREEN = 620  # pixels; a lower one has no room for the episode beside other small views
+
+
+class _Title(QLabel):
+    """Shortened with … if it does not fit."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
 
 
 class ViewDock(QDockWidget):
@@ -27,7 +37,7 @@ class ViewDock(QDockWidget):
         self.setWidget(view)
         view.setAccessibleName(name)
         bar = having(QFrame(), objectName="title")
-        self.heading = heading()
+        self.heading = having(_Title(textFormat=Qt.TextFormat.PlainText), objectName="heading")
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.heading.setMinimumWidth(56)
         close = having(QToolButton(), objectName="close", text="×", toolTip="Close; the View menu brings it back")
@@ -82,6 +92,7 @@ class Board(QMainWindow):
         self.stage = stage
         self.layout_name = ""
         self.docks = {name: ViewDock(name, make(stage)) for name, make in VIEWS.items()}
+        self._rows: list[Row] = []
         self._sized_for: object = None
         self.setDockOptions(QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -91,7 +102,9 @@ class Board(QMainWindow):
         for dock in self.docks.values():
             dock.setFloating(False)
             self.removeDockWidget(dock)
-        rows = [[self.docks[view] for view in row.views] for row in ALL_LAYOUTS[name].rows]
+        cramped = name != "Step" and self.screen().availableGeometry().height() < _LOW_SCREEN
+        self._rows = [row for row in ALL_LAYOUTS[name].rows if not (cramped and "Episode" in row.views)]
+        rows = [[self.docks[view] for view in row.views] for row in self._rows]
         for first, *_ in rows:
             self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, first, Qt.Orientation.Vertical)
         for row in rows:
@@ -115,7 +128,7 @@ class Board(QMainWindow):
 
     def _share_out_space(self) -> None:
         self._sized_for = for_policy = self.stage.moment.algorithm.learns_policy
-        rows = ALL_LAYOUTS[self.layout_name].rows
+        rows = self._rows
         heights = [(row.height_for_policy if for_policy else None) or row.height for row in rows]
         firsts = [self.docks[next(iter(row.views))] for row in rows]
         self._resize(firsts, heights, self.height(), Qt.Orientation.Vertical)

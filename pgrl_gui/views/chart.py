@@ -209,11 +209,7 @@ class ChartView(QWidget):
         chart, most_ticks = self.chart, max(2, self.plot.width() // self.stage.size(80))
         if chart.categories:
             widest = max(text_width(name, self.stage.size(11)) for name in chart.categories) + 4
-            every = (
-                math.ceil(len(chart.categories) * widest / max(self.plot.width() - 70, 1))
-                if chart.x_label == "state"
-                else 1
-            )
+            every = math.ceil(len(chart.categories) * widest / max(self.plot.width() - 70, 1))
             margin = 0.5 * (chart.x_label == "state")
             return Axis(
                 -margin,
