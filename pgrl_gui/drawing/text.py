@@ -55,13 +55,19 @@ def _laid_out(text: str, size: int, bold: bool) -> QStaticText:
     return laid_out
 
 
+def shortened(text: str, size: int, room: float, bold: bool = False, in_middle: bool = False) -> str:
+    if text_width(text, size, bold) <= room + 0.5:
+        return text
+    where = Qt.TextElideMode.ElideMiddle if in_middle else Qt.TextElideMode.ElideRight
+    return _metrics(size, bold).elidedText(text, where, room)
+
+
 def draw_text(
     painter: QPainter, rect: QRectF, text: str, size: int, ink: str, align: float = CENTRE, bold: bool = False
 ) -> None:
     """One line, shortened with … if it does not fit."""
     room = rect.width()
-    if text_width(text, size, bold) > room + 0.5:
-        text = _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, room)
+    text = shortened(text, size, room, bold)
     _put(painter, rect.x() + (room - text_width(text, size, bold)) * align, rect.center().y(), text, size, ink, bold)
 
 

@@ -18,7 +18,7 @@ from pgrl_core.timeline.session import Session
 from pgrl_gui.drawing.axis import Axis, fit_axis, from_drawing, to_drawing, within
 from pgrl_gui.drawing.plot_items import has_marks, make_item, set_data
 from pgrl_gui.drawing.sharp_items import Curve
-from pgrl_gui.drawing.text import font, text_width, tooltip
+from pgrl_gui.drawing.text import font, shortened, text_width, tooltip
 from pgrl_gui.stage import Stage
 from pgrl_gui.views.chart_key import ChartKey, picture_scale
 
@@ -79,15 +79,21 @@ class ChartView(QWidget):
     def shown(self) -> Hashable:
         stage = self.stage
         selection = stage.selected_state, stage.selected_pair, stage.lab
-        return stage.snapshot, stage.analyst.version, stage.theme.name, stage.scale, selection, self.size().toTuple()
+        room = self.plot.size().toTuple()  # which the key above it may have changed
+        return stage.snapshot, stage.analyst.version, stage.theme.name, stage.scale, selection, room
 
     def refresh(self) -> None:
         stage = self.stage
         self.chart = chart = self._make()
         look = stage.theme.name, stage.scale
         self.key.show_chart(chart)
-        if self._changed("look", (look, chart.x_label, chart.y_label, chart.y_scale, chart.labels, bool(chart.series))):
-            self._style_axes()
+        y_label = chart.y_label + " (log)" * (chart.y_scale != "linear")
+        x_label, y_label = (
+            shortened(label, stage.size(11), room, in_middle=True)
+            for label, room in ((chart.x_label, self.plot.width() - 50), (y_label, self.plot.height() - 26))
+        )
+        if self._changed("look", (look, x_label, y_label, chart.labels, bool(chart.series))):
+            self._style_axes(x_label, y_label)
         if self._changed(
             "items", (look, [(series.style, series.colour, bool(series.name)) for series in chart.series])
         ):
@@ -151,13 +157,12 @@ class ChartView(QWidget):
         self._applied[name] = value
         return changed
 
-    def _style_axes(self) -> None:
+    def _style_axes(self, x_label: str, y_label: str) -> None:
         stage, chart = self.stage, self.chart
         theme, size = stage.theme, stage.size(11)
         self.plot.setBackground(theme.panel)
         self._cursor.setPen(pg.mkPen(theme.accent, width=1, style=Qt.PenStyle.DotLine))
-        y_label = chart.y_label + " (log)" * (chart.y_scale != "linear")
-        for side, label in (("bottom", chart.x_label), ("left", y_label)):
+        for side, label in (("bottom", x_label), ("left", y_label)):
             axis = self.plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setPen(pg.mkPen(theme.line, cosmetic=False))
