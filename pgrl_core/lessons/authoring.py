@@ -1,11 +1,14 @@
 """From what is on show to a scene or a cue that brings it back."""
 
 import tomllib
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from pgrl_core.errors import InputError
+from pgrl_core.files.problem_edits import table_of
 from pgrl_core.files.problem_file import built_in_problems, load_problem
+from pgrl_core.files.run_file import RunFile
 from pgrl_core.lab.point import write_estimator
 from pgrl_core.lessons.lesson_file import Lesson, read_scene, scene_table
 from pgrl_core.lessons.moves import read_move
@@ -14,7 +17,7 @@ from pgrl_core.lessons.schema import Scene
 from pgrl_core.lessons.seen import Seen, Staging
 from pgrl_core.problems.mdp import Problem
 from pgrl_core.timeline.breakpoints import Breakpoints
-from pgrl_core.timeline.opening import Opened, run_file_of
+from pgrl_core.timeline.opening import Opened, options_of, run_file_of
 from pgrl_core.timeline.session import Session, Snapshot
 from pgrl_core.timeline.timeline import Timeline
 
@@ -43,10 +46,10 @@ def scene_of(seen: Seen, title: str = "") -> Scene:
 def with_cue(lesson: Lesson, index: int, seen: Seen) -> Scene:
     """The scene with one more cue, which leads from its last to what is on show; or as it was, if that is the same."""
     scene, last, timeline = lesson.scenes[index], rehearse(lesson, index)[-1], _timeline(seen)
+    changed, last = _set_first(lesson, index, last, timeline)
     ours, theirs = (run_file_of(each, Breakpoints()) for each in (last.version.timeline, timeline))
-    made_of = {"settings", "problem", "steps", "before", "recording", "fault", "fault_acts"}
     past = [[each for each in run.interventions if each.after < last.tick] for run in (ours, theirs)]
-    if ours.model_dump(include=made_of) != theirs.model_dump(include=made_of) or past[0] != past[1]:
+    if _start_of(ours) != _start_of(theirs) or past[0] != past[1]:
         raise InputError("This is no longer the scene's run. Add it as a new scene, or go to the scene's last cue.")
     table = scene_table(scene)
     if ours.interventions != theirs.interventions:
@@ -55,10 +58,30 @@ def with_cue(lesson: Lesson, index: int, seen: Seen) -> Scene:
         table |= {"interventions": [each.model_dump() for each in theirs.interventions]}
         if scene.problem is not None or scene.preset is not None:
             table.pop("steps", None)  # they are among the interventions
-    cue = _changes(last.staging, seen.staging, seen.problem)
+    cue = ({"set": changed} if changed else {}) | _changes(last.staging, seen.staging, seen.problem)
     if moves := _moves_between(last, seen.snapshot, timeline):
         cue["do"] = moves
     return read_scene(table | {"cues": [*table.get("cues", ()), cue]}) if cue else scene
+
+
+def _set_first(lesson: Lesson, index: int, last: Beat, timeline: Timeline) -> tuple[dict[str, Any], Beat]:
+    """The settings that a cue must change for the scene's run to become this one, and how things stand then."""
+    before = options_of(last.version.timeline.settings)
+    if changed := {key: value for key, value in options_of(timeline.settings).items() if before.get(key) != value}:
+        table = scene_table(lesson.scenes[index])
+        with suppress(InputError):
+            scene = read_scene(table | {"cues": [*table.get("cues", ()), {"set": changed}]})
+            after = rehearse(replace(lesson, scenes=(scene,)), 0)[-1]
+            ours, theirs = (run_file_of(each, Breakpoints()) for each in (after.version.timeline, timeline))
+            if (_start_of(ours), ours.interventions) == (_start_of(theirs), theirs.interventions):
+                return changed, after
+    return {}, last
+
+
+def _start_of(run: RunFile) -> object:
+    """A lesson writes a problem's text afresh, so that is compared by what it says."""
+    keys = {"settings", "steps", "before", "recording", "fault", "fault_acts"}
+    return run.model_dump(include=keys), tomllib.loads(run.problem or "")
 
 
 def _timeline(seen: Seen) -> Timeline:
@@ -69,8 +92,10 @@ def _timeline(seen: Seen) -> Timeline:
 
 def _named(problem: Problem) -> object:
     """A built-in problem by its name, and any other in full, so that the lesson stands alone."""
-    built_in = problem.name in built_in_problems() and load_problem(problem.name).text == problem.text
-    return problem.name if built_in else tomllib.loads(problem.text)
+    table = table_of(problem)
+    return (
+        problem.name if problem.name in built_in_problems() and table_of(load_problem(problem.name)) == table else table
+    )
 
 
 def _moves_between(last: Beat, snapshot: Snapshot, timeline: Timeline) -> list[str]:

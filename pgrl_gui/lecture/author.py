@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QGridLayout,
     QHBoxLayout,
@@ -23,6 +24,7 @@ from pgrl_core.lessons.authoring import scene_of, with_cue
 from pgrl_core.lessons.draft import Draft
 from pgrl_core.lessons.lesson_file import Lesson, as_toml, load_lesson, moved
 from pgrl_core.lessons.seen import Seen
+from pgrl_core.settings.parameter import show_value
 from pgrl_gui import dialogs
 from pgrl_gui.layouts import slide_views
 from pgrl_gui.lecture.card import require_views, staging_of
@@ -224,7 +226,9 @@ class Author(QDialog):
             self._visitor = None if visitor.settled else visitor
             if visitor.card.kind == "warning":
                 self.message.setText(visitor.card.caption)
-        elif self.record.isChecked() and stage.caught_up and not stage.snapshot.running:
+        elif (
+            self.record.isChecked() and stage.caught_up and not (stage.snapshot.running or QApplication.mouseButtons())
+        ):
             now = stage.moment, self._seen().staging
             if self._recorded is not None and now != self._recorded:
                 self.add_cue()
@@ -292,7 +296,8 @@ class Author(QDialog):
         self.setWindowTitle(f"PGRL · lesson editor{' (not saved)' * self.draft.unsaved}")
         for (index, number), item in self._items.items():
             scene, cue = lesson.scenes[index], lesson.scenes[index].all_cues[number]
-            words = " · ".join(filter(None, (", ".join(cue.do), " ".join((cue.caption or "").split()))))
+            acts = [*(f"{key} = {show_value(value)}" for key, value in cue.set.items()), *cue.do]
+            words = " · ".join(filter(None, (", ".join(acts), " ".join((cue.caption or "").split()))))
             item.setText(0, words or "a change of view" if number else f"{index + 1}. {scene.title}")
 
     def _show_form(self) -> None:

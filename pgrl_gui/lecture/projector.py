@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QScreen
+from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
+from shiboken6 import isValid
 
 from pgrl_core.errors import InputError
 from pgrl_gui.lecture.screen import Projection, Screen
@@ -33,6 +35,7 @@ class Projector(QObject):
         self.on = self.fills_window = False
         self.second: _SecondWindow | None = None
         self.chosen: QScreen | None = None
+        self._put_away: list[QWidget] = []
         self._state_before = Qt.WindowState.WindowNoState
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
@@ -74,6 +77,7 @@ class Projector(QObject):
         if fills != self.fills_window:
             self._state_before = main.windowState() if fills else self._state_before
             main.setWindowState(Qt.WindowState.WindowFullScreen if fills else self._state_before)
+            self._clear_the_way(fills)
         self.fills_window = fills
         if self.on and not fills:
             target = self.chosen or next(each for each in screens if each is not main.screen())
@@ -87,6 +91,15 @@ class Projector(QObject):
         self.projection.leader = self.second or self._here
         main.arrange()
         self.projection.fit()
+
+    def _clear_the_way(self, clear: bool) -> None:
+        """The editors and the workbench would stay on top of a slide that fills the main window."""
+        if clear:
+            windows = (*self.main.findChildren(QDialog), *self.main.findChildren(QMainWindow))
+            self._put_away = [each for each in windows if each.isWindow() and each.isVisible() and not each.isModal()]
+        for window in filter(isValid, self._put_away):
+            window.setVisible(not clear)
+        self.main.activateWindow()
 
     def _close_second(self) -> None:
         if self.second:

@@ -289,6 +289,32 @@ def test_a_lesson_written_in_the_window_replays_what_was_done(launch, tmp_path):
     QApplication.processEvents()
 
 
+def test_a_change_of_settings_is_a_click_of_its_own_and_the_editor_gives_way_to_the_slide(launch):
+    user = launch("cliff-walking", alpha=0.25)
+    user.window.hall.edit_lesson()
+    author = user.window.hall.author
+    author.add_scene()
+    for act in ((Session.change, {"n": 2}), (Session.step,), (Session.change, {"alpha": 0.5}), (Session.step,)):
+        user.stage.send(*act)
+        user.settle()
+        author.add_cue()
+        user.until(lambda: not author.busy)
+    scene = author.draft.lesson.scenes[0]
+    assert [cue.set for cue in scene.cues] == [{"n": 2}, {}, {"alpha": 0.5}, {}], author.message.text()
+    beats = rehearse(author.draft.lesson, 0)
+    assert [beat.version.timeline.settings.alpha for beat in beats] == [0.25, 0.25, 0.25, 0.5, 0.5]
+    assert beats[-1].version.timeline.moment().table.tolist() == user.moment.table.tolist()
+
+    author._go_there()
+    user.until(lambda: not author.busy)
+    author.add_scene()
+    assert author.draft.lesson.scenes[1].problem == "cliff-walking"
+    for presenting in (True, False):
+        user.window.present(presenting)
+        assert author.isVisible() is not presenting
+    author.draft.discard()
+
+
 def test_a_lesson_left_unsaved_by_a_crash_comes_back(launch):
     user = launch()
     (folder := preferences.folder() / "unsaved").mkdir(parents=True, exist_ok=True)
