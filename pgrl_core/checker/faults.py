@@ -291,6 +291,7 @@ OTHER_METHODS = {
     "other-expectation": "It is Expected SARSA under a softmax, or with an ε that falls within episodes.",
     "actor-critic": "It moves θ at every step, as an actor-critic does.",
     "optimiser": "It uses Adam, RMSprop or momentum. Take plain gradient steps to have the rest checked.",
+    "entropy-bonus": "It has a bonus for entropy. Set its weight to 0 to have the rest checked.",
     "softmax-temperature": "Its softmax has a temperature. Set that to 1 to have the rest checked.",
 }
 

@@ -197,6 +197,19 @@ class Tempered(Reinforce):
     temperature = 0.5
 
 
+class EntropyBonus(Reinforce):
+    def direction(self, gradient):
+        for s, _, _ in self.episode:
+            policy = self.policy(s)
+            gradient[s] -= 0.05 * policy * (np.log(policy) - policy @ np.log(policy))
+        return gradient
+
+
+class ClipsTheNorm(Reinforce):
+    def direction(self, gradient):
+        return gradient / max(1, np.linalg.norm(gradient))
+
+
 class ActorCritic(Reinforce):
     def learn(self, s, a, r, s2, a2, done):
         error = r + self.gamma * self.visits[s2] * (not done) - self.visits[s]
@@ -279,6 +292,7 @@ SOUND = {
     **dict.fromkeys((Adam, RMSprop, Momentum), "optimiser"),
     Tempered: "softmax-temperature",
     ActorCritic: "actor-critic",
+    EntropyBonus: "entropy-bonus",
 }
 FAULTY = (
     LearnsOnlyWhenExploring,
@@ -306,8 +320,8 @@ def test_a_bug_that_resembles_one_is_still_wrong(kind, world):
     assert report.verdict == "wrong", report
 
 
-@pytest.mark.parametrize("kind", [ValueLearner, QLearner, Reinforce])
-def test_what_they_depart_from_is_correct(kind):
+@pytest.mark.parametrize("kind", [ValueLearner, QLearner, Reinforce, ClipsTheNorm])
+def test_what_can_be_judged_is_correct(kind):
     assert recorded(kind, "lake", 0).check().verdict == "correct"
 
 

@@ -1,19 +1,20 @@
 """The marks of other ways to learn a policy."""
 
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
 
 import numpy as np
 
 from pgrl_core.checker.beyond.looks import FEWEST, Look, Sample, commonest
 from pgrl_core.learners.softmax import softmax
 
+_LOOKS = 100  # for a mark that needs the policy at each
 _ADAM_REACH = 3.2  # no step of Adam is longer than so many of its first
 
 
 def has_critic(sample: Sample) -> bool:
     """θ moves as the episode goes, along the latest step's ψ."""
-    along = [_is_along_psi(sample, look) for look, _ in zip(sample, range(100), strict=False) if not look.ended]
+    along = [_is_along_psi(sample, look) for look in islice(sample, _LOOKS) if not look.ended]
     return len(along) >= FEWEST and sum(along) > 0.9 * len(along)
 
 
@@ -23,14 +24,34 @@ def has_optimiser(sample: Sample) -> bool:
 
 def has_temperature(sample: Sample) -> bool:
     """Two actions that were passed over lose in proportion to their chances, which shows the softmax's temperature."""
-    temperatures = []
-    for look in sample if sample.problem.features.kind == "pair" else ():
-        for state in np.unique(look.steps["state"])[:20]:
-            others = [p for p in sample.problem.pairs_of(state) if p in look.moves and p not in look.steps["pair"]]
-            if len(others) > 1 and abs(gap := look.table[others[0]] - look.table[others[1]]) > 1e3 * sample.rounding:
-                temperatures.append(gap / np.log(look.moves[others[0]] / look.moves[others[1]]))
-    temperature = commonest(temperatures)
+    temperature = commonest(
+        [
+            (look.table[one] - look.table[other]) / np.log(look.moves[one] / look.moves[other])
+            for look, one, other in _passed_over(sample)
+        ]
+    )
     return temperature is not None and temperature > 0 and abs(temperature - 1) > 0.02
+
+
+def has_entropy_bonus(sample: Sample) -> bool:
+    """Beyond that, the likelier of the two loses more: by a steady weight for each visit, summed or averaged."""
+    summed, averaged = [], []
+    for look, one, other in _passed_over(sample):
+        policy, visits = softmax(sample.problem, look.table), look.steps["state"] == sample.problem.pair_state[one]
+        surplus = look.moves[one] / policy[one] - look.moves[other] / policy[other]
+        if abs(surplus) > 10 * sample.rounding * np.abs(look.table).max() / min(policy[one], policy[other]):
+            summed.append(surplus / (look.table[other] - look.table[one]) / visits.sum())
+            averaged.append(summed[-1] * len(visits))
+    return any((commonest(weights) or 0) > 0 for weights in (summed, averaged))
+
+
+def _passed_over(sample: Sample) -> Iterator[tuple[Look, int, int]]:
+    """Two pairs of a visited state that moved though neither was taken, and whose preferences differed."""
+    for look in islice(sample, _LOOKS if sample.problem.features.kind == "pair" else 0):
+        for state in np.unique(look.steps["state"])[:20]:
+            pairs = [p for p in sample.problem.pairs_of(state) if p in look.moves and p not in look.steps["pair"]]
+            if len(pairs) > 1 and abs(look.table[pairs[0]] - look.table[pairs[1]]) > 1e3 * sample.rounding:
+                yield look, pairs[0], pairs[1]
 
 
 def _is_along_psi(sample: Sample, look: Look) -> bool:
@@ -68,5 +89,6 @@ def _coasts(sample: Sample) -> bool:
 MARKS: dict[str, Callable[[Sample], bool]] = {
     "actor-critic": has_critic,
     "optimiser": has_optimiser,
+    "entropy-bonus": has_entropy_bonus,
     "softmax-temperature": has_temperature,
 }
