@@ -2,7 +2,6 @@
 
 import argparse
 import faulthandler
-import gc
 import os
 import sys
 import time
@@ -39,7 +38,7 @@ def wander(actions: int, seed: int, minutes: float) -> Rows:
         )
         counts, seed = counts + wanderer.counts, seed + 1
         memory.append(_megabytes())
-        held = f"{memory[-1]} MB, {len(gc.get_objects()):,} objects"
+        held = f"{memory[-1]} MB, {sys.getallocatedblocks():,} of Python's blocks"
         print(f"{counts['actions']:,} actions, {counts['faults']} faults, {held}; see {folder}", flush=True)
     faulthandler.cancel_dump_traceback_later()
     yield "minutes", f"{(time.monotonic() - began) / 60:.1f}"

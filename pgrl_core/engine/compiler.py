@@ -51,7 +51,8 @@ def _compile_or_load(rule: Rule) -> Drive:
         print(f"pgrl: compiling {rule.name}, which is needed only once", file=sys.stderr)
     with rule_cache.filling(folder) as draft:
         if threading.current_thread() is not threading.main_thread():
-            _compile_elsewhere(rule, draft)
+            with suppress(OSError):  # it is then compiled here
+                _compile_elsewhere(rule, draft)
         return _compile(rule, draft)
 
 

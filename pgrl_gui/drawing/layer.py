@@ -20,17 +20,11 @@ def magnification(painter: QPainter) -> float:
 
 class Layer:
     def __init__(self, width: float, height: float, paint: Callable[[QPainter], None]) -> None:
-        self._size, self._paint = (width, height), paint
+        self._size, self.paint = (width, height), paint
         self._pixmaps: dict[float, QPixmap] = {}
 
     def draw(self, painter: QPainter, x: float = 0, y: float = 0) -> None:
-        if is_vector(painter):
-            painter.save()
-            painter.translate(x, y)
-            self._paint(painter)
-            painter.restore()
-        else:
-            painter.drawPixmap(QPointF(x, y), self.pixmap(magnification(painter)))
+        draw_many(painter, [(self, x, y)])
 
     def pixmap(self, ratio: float) -> QPixmap:
         if ratio not in self._pixmaps:
@@ -41,7 +35,7 @@ class Layer:
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._paint(painter)
+                self.paint(painter)
         return self._pixmaps[ratio]
 
 
@@ -50,6 +44,9 @@ def draw_many(painter: QPainter, placed: Iterable[tuple[Layer, float, float]]) -
     vector, ratio = is_vector(painter), magnification(painter)
     for layer, x, y in placed:
         if vector:
-            layer.draw(painter, x, y)
+            painter.save()
+            painter.translate(x, y)
+            layer.paint(painter)
+            painter.restore()
         else:
             painter.drawPixmap(QPointF(x, y), layer.pixmap(ratio))
