@@ -27,18 +27,18 @@ def measure(arguments: Namespace) -> Rows:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "run.jsonl"
         for name in ("CliffWalking-v1", "Taxi-v4"):
-            plain, recorded = (best_seconds(lambda to=to, name=name: _train(name, 60_000, to)) for to in (None, path))
+            plain, recorded = (best_seconds(lambda to=to, name=name: train(name, 60_000, to)) for to in (None, path))
             yield f"recording SARSA on {name}", f"{recorded / plain:.2f} × the plain loop's time"
         for kind, changes in (
             ("sound", {}),
             ("α falls by episode", {"decay": 0.99995}),
             ("an unknown bug from step 900,000", {"bug_from": 900_000}),
         ):
-            _train("CliffWalking-v1", 1_000_000, path, **changes)
+            train("CliffWalking-v1", 1_000_000, path, **changes)
             yield f"a million steps, {kind}, without claims", _check(path)
 
 
-def _train(name: str, steps: int, path: Path | None, decay: float = 1.0, bug_from: float = np.inf) -> None:
+def train(name: str, steps: int, path: Path | None, decay: float = 1.0, bug_from: float = np.inf) -> None:
     env, chance, alpha, taken = gymnasium.make(name), random.Random(0), 0.5, 0
     q = np.zeros((env.observation_space.n, env.action_space.n))
     env = record(env, path, q=q) if path else env

@@ -57,6 +57,14 @@ def wait(done: Callable[[], object] = bool, seconds: float = 60) -> None:
     loop.exec()
 
 
+def longest_stall(act: Callable[[], object], done: Callable[[], object]) -> str:
+    beats = [time.perf_counter()]
+    act()
+    wait(lambda: beats.append(time.perf_counter()) or done())
+    longest = max(later - earlier for earlier, later in pairwise(beats))
+    return f"{longest * 1e3:.0f} ms in {beats[-1] - beats[0]:.1f} s"
+
+
 def flat_out(camera: Camera) -> str:
     stage = camera.window.stage
     stage.send(Session.set_speed, math.inf)

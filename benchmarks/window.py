@@ -6,15 +6,16 @@ import subprocess
 import sys
 import time
 from argparse import Namespace
-from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.screen import Camera, flat_out, open_window, start_application, wait
+from benchmarks.checker import train
+from benchmarks.screen import Camera, flat_out, longest_stall, open_window, start_application, wait
 from benchmarks.support import Rows, write_maze
 from pgrl_gui.launch import FIRST_PROBLEM
 from pgrl_gui.layouts import LAYOUTS
@@ -48,15 +49,18 @@ def measure(arguments: Namespace) -> Rows:
 
 
 def _first_launch(empty_cache: str) -> Rows:
-    usual = os.environ.get("PGRL_CACHE_DIR", "")
-    os.environ["PGRL_CACHE_DIR"] = empty_cache
-    window, beats = open_window(FIRST_PROBLEM, "sarsa"), []
-    wait(lambda: window.stage.started)
-    wait(lambda: beats.append(time.perf_counter()) or (window.stage.snapshot.compiled and window.stage.analyst.idle))
-    window.close()
-    os.environ["PGRL_CACHE_DIR"] = usual
-    longest = max(later - earlier for earlier, later in pairwise(beats))
-    yield "longest stall while compiling, on a first launch", f"{longest * 1e3:.0f} ms in {beats[-1] - beats[0]:.1f} s"
+    train("CliffWalking-v1", 200_000, recording := Path(empty_cache, "run.jsonl"))
+    with patch.dict(os.environ, PGRL_CACHE_DIR=empty_cache):
+        window = open_window(FIRST_PROBLEM, "sarsa")
+        stage = window.stage
+        wait(lambda: stage.started)
+        stall = longest_stall(bool, lambda: stage.snapshot.compiled and stage.analyst.idle)
+        yield "longest stall while compiling, on a first launch", stall
+        for _ in range(2):
+            yield "longest stall on switching the theme", longest_stall(window.switch_theme, lambda: True)
+        stall = longest_stall(lambda: window.open_file(str(recording)), lambda: stage.caught_up)
+        yield "longest stall on opening a first recording, of 200,000 steps", stall
+        window.close()
 
 
 def _key_delays(camera: Camera) -> str:
