@@ -7,7 +7,8 @@ import shlex
 import pytest
 from support import ROOT
 
-from pgrl_core.checker.faults import FAULTS, NOTES
+from pgrl_core.checker.faults import FAULTS
+from pgrl_core.checker.notes import NOTES
 from pgrl_core.files.problem_file import parse_problem
 from pgrl_core.lessons.lesson_file import load_lesson
 from pgrl_core.lessons.rehearsal import rehearse

@@ -9,7 +9,8 @@ import numpy as np
 
 from pgrl_core.checker.acting import Acting, assess
 from pgrl_core.checker.claims import Claims, read_claims
-from pgrl_core.checker.faults import OF_ACTING, OTHER_METHODS
+from pgrl_core.checker.faults import OF_ACTING
+from pgrl_core.checker.notes import OTHER_METHODS
 from pgrl_core.checker.observations import Observations
 from pgrl_core.checker.parts.memory import CHANGE
 from pgrl_core.checker.playback import PlaybackMachine, settings_of

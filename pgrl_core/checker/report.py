@@ -9,9 +9,10 @@ import numpy as np
 
 from pgrl_core.checker.acting import Acting
 from pgrl_core.checker.claims import METHODS
-from pgrl_core.checker.faults import FAULTS, NOTES, OF_ACTING, OTHER_METHODS
+from pgrl_core.checker.faults import FAULTS, OF_ACTING
 from pgrl_core.checker.first_wrong import FirstWrong
 from pgrl_core.checker.matches import Match, in_words
+from pgrl_core.checker.notes import NOTES, OTHER_METHODS
 from pgrl_core.checker.verdict import Finding
 from pgrl_core.notation.terms import Text, maths, written_out
 from pgrl_core.numerals import count_of, show_number

@@ -149,50 +149,59 @@ def _wrong(searches: list[Search], claims: Claims) -> Finding:
         return rounding
     for each, found in zip(searches, closest, strict=True):
         each.hard = [int(np.searchsorted(each.evidence.stretches, found.outcome["failed_at"]))] * (not found.passed)
-    matches: list[Match] = []
-    for each in searches if claims != Claims() else ():
-        if others := _sound_fits(each, Claims()):
-            matches = matches_of(each, others, Claims())
-            break
-    faults: list[Fit] = []
-    for count, each in [*((1, each) for each in sorted(searches, key=lambda each: each is not search)), (2, search)]:
-        if count == 1 or not matches:
-            faults = _faulty_fits(each, claims, count, reference if each is search else None)
-        determined = [found for found in faults if not found.trial["faults"][0] & slips.RESAMPLED]
-        if determined or matches:  # a fresh draw could have been any action, so it is the last explanation to give
-            faults = determined
-        if faults:
-            search = each
-            break
+    matches = _unclaimed_matches(searches) if claims != Claims() else []
+    search, faults = _explanations(searches, search, reference, claims, bool(matches))
     finding = Finding("wrong", search, reference, reference.evidence, matches=matches)
     if faults:
-        sound = faults[0].trial.copy()
-        sound["faults"] = 0
-        meant = search.verify(
-            sound, faults[0].evidence.with_script(tolerance=search.evidence.script.tolerance), faults[0].varying
-        )
-        finding.reference = reference if meant.passed else meant
-        finding.faults = names_of(reduce(or_, (int(found.trial["faults"][0]) for found in faults)))
-        if (
-            "carries-over" in finding.faults
-            and {"no-final-updates", "skips-last-step"} & {*finding.faults}
-            and len(finding.faults) > faults[0].trial["faults"][0].item().bit_count()
-        ):
-            finding.faults.remove("carries-over")  # it drops the same updates, and nothing shows the carrying
-        finding.alternatives = len(finding.faults) > int(faults[0].trial["faults"][0]).bit_count()
-        finding.intended = matches_of(search, faults, claims)[:1]
+        _name_faults(finding, faults, claims)
     reference = finding.reference
     finding.playback = for_playback(search, reference)
     if reference.outcome["undecided"] and not faults and not matches:
         return replace(finding, verdict="undetermined", notes=["unseen-actions"])
-    unexplained = not (faults or matches or reference.passed)
-    if unexplained and (other := other_method(search.evidence, claims, int(reference.outcome["failed_at"]))):
-        return replace(finding, verdict="undetermined", notes=[other])
+    for each, found in zip(searches, closest, strict=True) if not (faults or matches or reference.passed) else ():
+        if other := other_method(each.evidence, claims, int(found.outcome["failed_at"])):
+            return replace(finding, verdict="undetermined", notes=[other])
     if not reference.passed:
         first = _first_doubtful(finding.playback, reference)
         finding.first_wrong = locate(search, reference, finding.playback, first)
     finding.untested = untested(search, faults[0] if faults else reference, finding.faults)
     return finding
+
+
+def _unclaimed_matches(searches: list[Search]) -> list[Match]:
+    for search in searches:
+        if fits := _sound_fits(search, Claims()):
+            return matches_of(search, fits, Claims())
+    return []
+
+
+def _explanations(
+    searches: list[Search], closest: Search, reference: Fit, claims: Claims, is_sound: bool
+) -> tuple[Search, list[Fit]]:
+    """Single faults under each reading, and then pairs under the closest, unless the program is sound as it is."""
+    singles = [(1, each) for each in sorted(searches, key=lambda each: each is not closest)]
+    for count, search in singles + [(2, closest)] * (not is_sound):
+        faults = _faulty_fits(search, claims, count, reference if search is closest else None)
+        determined = [found for found in faults if not found.trial["faults"][0] & slips.RESAMPLED]
+        if determined or is_sound:  # a fresh draw could have been any action, so it is the last explanation to give
+            faults = determined
+        if faults:
+            return search, faults
+    return closest, []
+
+
+def _name_faults(finding: Finding, faults: list[Fit], claims: Claims) -> None:
+    """And hold the program against what it would be without them."""
+    search, first = finding.search, faults[0]
+    sound, needed = first.trial.copy(), int(first.trial["faults"][0]).bit_count()
+    sound["faults"] = 0
+    meant = search.verify(sound, first.evidence.with_script(tolerance=search.evidence.script.tolerance), first.varying)
+    finding.reference = finding.reference if meant.passed else meant
+    finding.faults = names = names_of(reduce(or_, (int(found.trial["faults"][0]) for found in faults)))
+    if "carries-over" in names and {"no-final-updates", "skips-last-step"} & {*names} and len(names) > needed:
+        names.remove("carries-over")  # it drops the same updates, and nothing shows the carrying
+    finding.alternatives = len(names) > needed
+    finding.intended = matches_of(search, faults, claims)[:1]
 
 
 def _first_doubtful(playback: Evidence, reference: Fit) -> int:

@@ -13,7 +13,7 @@ def other_method(evidence: Evidence, claims: Claims, failed_at: int) -> str | No
     if evidence.seen.typed or not np.isfinite(evidence.changes["value"]).all():
         return None
     sample = Sample(evidence, claims)
-    if evidence.episodes["first_change"][failed_at] >= len(sample.changes):
+    if evidence.episodes["first_change"][failed_at] >= len(sample.changes) or not any(sample):
         return None
     marks = policy.MARKS if evidence.reading.of_policy else values.MARKS
     with np.errstate(all="ignore"):

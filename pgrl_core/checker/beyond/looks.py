@@ -58,14 +58,11 @@ class Sample:
             changes = self.changes[first:stop]
             taken = int(changes["step"][0])
             episode = episodes[index := int(np.searchsorted(episodes["stop_step"], taken))]
-            ended, steps = (
-                bool(taken == episode["stop_step"]),
-                self.evidence.script.steps[episode["first_step"] : taken],
-            )
-            moves = dict(
-                zip(changes["cell"].tolist(), (changes["value"] - table[changes["cell"]]).tolist(), strict=True)
-            )
-            yield Look(steps, taken, index, ended, ended and episode["ending"] == TERMINAL, table, moves)
+            steps = self.evidence.script.steps[episode["first_step"] : taken]
+            ended = bool(taken == episode["stop_step"])
+            latest = dict(changes[["cell", "value"]].tolist())
+            if moves := {cell: value - float(table[cell]) for cell, value in latest.items() if value != table[cell]}:
+                yield Look(steps, taken, index, ended, ended and episode["ending"] == TERMINAL, table, moves)
             table[changes["cell"]] = changes["value"]
 
     @cached_property

@@ -13,18 +13,27 @@ _CLEAR = 1e-3  # the largest relative doubt in a number that is relied on
 
 
 def has_traces(sample: Sample) -> bool:
-    """The further back a pair was taken, the less it moves, by one ratio for each step."""
-    ratios, alike = [], []
+    """A step's pair and earlier ones all move one way, each less by one ratio for every step since it was taken."""
+    alike = [
+        len({move > 0 for move in look.moves.values()}) == 1 and int(look.steps["pair"][-1]) in look.moves
+        for look in sample
+        if len(look.moves) > 1 and not look.ended
+    ]
+    if sum(alike) < max(FEWEST, 0.9 * len(alike)) or not _moves_only_taken_pairs(sample):
+        return False
+    ratios = [[*_trace_ratios(sample, replacing)] for replacing in (False, True)]
+    return any(0 < (commonest(each) or 0) < 1.01 for each in ratios)
+
+
+def _trace_ratios(sample: Sample, replacing: bool) -> Iterator[float]:
+    """Between two pairs that were taken one after the other. The latest pair's may differ, as in true online TD(λ)."""
     for look in sample:
         pairs = look.steps["pair"]
-        if len(pairs) > 1 and not look.ended and len(look.moves) > 1:
-            alike.append(len({move > 0 for move in look.moves.values()}) == 1 and int(pairs[-1]) in look.moves)
-        for earlier, later in (pairs[-3:-1].tolist(), pairs[-2:].tolist()) if len(pairs) > 2 else ():
-            if all(pair in look.moves and (pairs == pair).sum() == 1 for pair in (earlier, later)):
-                ratios.append(look.moves[earlier] / look.moves[later])
+        for earlier, later in (pairs[-3:-1].tolist(), pairs[-2:].tolist())[len(pairs) < 3 :] * (len(pairs) > 1):
+            since = pairs[-3:] if later != pairs[-1] else pairs[-2:]
+            if all(p in look.moves and ((since if replacing else pairs) == p).sum() == 1 for p in (earlier, later)):
+                yield look.moves[earlier] / look.moves[later]
                 break
-    fades = 0 < (commonest(ratios) or 0) < 1.01
-    return fades and sum(alike) >= max(FEWEST, len(alike) / 2) and _moves_only_taken_pairs(sample)
 
 
 def replays(sample: Sample) -> bool:
@@ -118,7 +127,7 @@ def _is_made_of_two(sample: Sample, gamma: float, share: float) -> bool:
         own, move = halves_of(cell := int(step["pair"])), look.moves.get(cell, 0.0) / share
         onward = [each for pair in sample.problem.pairs_of(step["next_state"]) for each in halves_of(pair)]
         targets = step["reward"] + gamma * np.array([0.0] * look.ended + ([] if look.terminated else onward))
-        alpha = alpha or move / (targets[-1] - own[0])
+        alpha = alpha or move / (targets.max() - own[0])  # the two tables begin alike
         misses = np.abs(alpha * (targets[:, None] - own) - move).min(axis=0)
         if not (0 < alpha <= 1 and misses.min() <= sample.rounding * 8 * (np.abs(targets).max() + np.abs(own).max())):
             return False
@@ -132,10 +141,7 @@ def _step_sizes(sample: Sample, updates: Updates) -> Iterator[tuple[Floats, Floa
     for gamma in _gammas(sample):
         for bootstrap in (updates.next_value, np.nanmax(updates.next_row, axis=1)):
             errors = updates.errors(gamma, bootstrap)
-            alpha, doubt = (
-                updates.move / errors,
-                sample.rounding * (np.abs(updates.old) + np.abs(errors)) / np.abs(errors),
-            )
+            alpha, doubt = updates.move / errors, sample.rounding * (1 + np.abs(updates.old / errors))
             clear = np.flatnonzero(doubt < _CLEAR * np.abs(alpha))
             if len(clear) > len(alpha) / 2 and (alpha[clear] > 0).all() and (alpha[clear] <= 1 + _CLEAR).all():
                 yield alpha[clear], doubt[clear], clear
