@@ -38,7 +38,7 @@ def wander(actions: int, seed: int, minutes: float) -> Rows:
         )
         counts, seed = counts + wanderer.counts, seed + 1
         memory.append(_megabytes())
-        held = f"{memory[-1]} MB, {sys.getallocatedblocks():,} of Python's blocks"
+        held = f"{memory[-1]} MB; {_in_use()}"
         print(f"{counts['actions']:,} actions, {counts['faults']} faults, {held}; see {folder}", flush=True)
     faulthandler.cancel_dump_traceback_later()
     yield "minutes", f"{(time.monotonic() - began) / 60:.1f}"
@@ -65,7 +65,7 @@ def play(minutes: float, speed: float) -> Rows:
 
     def each_minute() -> None:
         memory.append(_megabytes())
-        held = f"{memory[-1]} MB, of which keyframes are {session.timeline.keyframes.size / 1e6:.0f}"
+        held = f"{memory[-1]} MB, of which keyframes are {session.timeline.keyframes.size / 1e6:.0f}; {_in_use()}"
         print(f"minute {len(memory)}: {window.stage.moment.steps:,} steps, {held}", flush=True)
         if len(memory) >= minutes:
             window.close()
@@ -92,6 +92,14 @@ def _start_qt():
 
 def _megabytes() -> int:
     return round(psutil.Process().memory_info().rss / 1e6)
+
+
+def _in_use() -> str:
+    """The size of the process also counts what was freed and not given back."""
+    heap = psutil.heap_info()
+    return (
+        f"{(heap.heap_used + heap.mmap_used) / 1e6:.0f} MB of heap in use, {sys.getallocatedblocks():,} small objects"
+    )
 
 
 def main() -> int:
