@@ -62,6 +62,8 @@ class Canvas(QAbstractScrollArea):
             stage.hover,
             stage.selected_state,
             stage.snapshot.breakpoints,
+            self.size().toTuple(),  # a scroll bar can take up a change in it, and then no resize event comes
+            self.viewport().size().toTuple(),
         )
 
     def refresh(self) -> None:
