@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 FIRST_PROBLEM = "slippery-grid"
 _GRACE = 0.5  # seconds that the threads get to finish, after Ctrl-C
 _LIBRARY = 40  # new modules
-_SWITCH_INTERVAL = 0.0002  # seconds that the window may wait for another Python thread; the default is 0.005
+# Seconds that the window may wait for another Python thread. Windows waits whole milliseconds, so less would be none.
+_SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0002
 
 
 def main(arguments: Namespace) -> int:
