@@ -131,10 +131,12 @@ class Search:
     def _has_too_many_changes(self) -> bool:
         """For one update of one cell a step. Only a shared row could do that, so the rest need not be fitted."""
         evidence = self.evidence
+        if evidence.reading.of_policy or evidence.seen.typed:
+            return False
         spare = memory.LONGEST_CARRY + np.isnan(evidence.before).sum()  # a dict's new cells count as changes
         most = np.add.reduceat(evidence.lengths, evidence.stretches) + spare
         over = (evidence.change_counts > most) & evidence.episodes["judged"][evidence.stretches]
-        return not (evidence.reading.of_policy or evidence.seen.typed) and bool(over.any())
+        return bool(over.any())
 
     @cached_property
     def _best_stretch(self) -> int:

@@ -158,9 +158,10 @@ def _wrong(searches: list[Search], claims: Claims) -> Finding:
     finding.playback = for_playback(search, reference)
     if reference.outcome["undecided"] and not faults and not matches:
         return replace(finding, verdict="undetermined", notes=["unseen-actions"])
-    for each, found in zip(searches, closest, strict=True) if not (faults or matches or reference.passed) else ():
-        if other := other_method(each.evidence, claims, int(found.outcome["failed_at"])):
-            return replace(finding, verdict="undetermined", notes=[other])
+    if not (faults or matches or reference.passed):
+        for each, found in zip(searches, closest, strict=True):
+            if other := other_method(each, claims, int(found.outcome["failed_at"])):
+                return replace(finding, verdict="undetermined", notes=[other])
     if not reference.passed:
         first = _first_doubtful(finding.playback, reference)
         finding.first_wrong = locate(search, reference, finding.playback, first)

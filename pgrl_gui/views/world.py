@@ -47,7 +47,7 @@ class WorldView(Canvas):
         return f"World · {self.stage.problem.title}{' · colour is max Q' * self._shaded}"
 
     def shown(self) -> Hashable:
-        return super().shown(), self.lens.version, self.stage.hurried
+        return super().shown(), self.lens.version
 
     def arrange(self) -> None:
         stage, problem = self.stage, self.stage.problem

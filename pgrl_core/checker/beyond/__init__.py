@@ -5,14 +5,15 @@ import numpy as np
 from pgrl_core.checker.beyond import policy, values
 from pgrl_core.checker.beyond.looks import Sample
 from pgrl_core.checker.claims import Claims
-from pgrl_core.checker.evidence import Evidence
+from pgrl_core.checker.search import Search
 
 
-def other_method(evidence: Evidence, claims: Claims, failed_at: int) -> str | None:
+def other_method(search: Search, claims: Claims, failed_at: int) -> str | None:
     """The note for the method whose mark the recording bears, up to and in the episode that no known one fits."""
+    evidence = search.evidence
     if evidence.seen.typed or not np.isfinite(evidence.changes["value"]).all():
         return None
-    sample = Sample(evidence, claims)
+    sample = Sample(evidence, search.timing, claims)
     if evidence.episodes["first_change"][failed_at] >= len(sample.changes) or not any(sample):
         return None
     marks = policy.MARKS if evidence.reading.of_policy else values.MARKS

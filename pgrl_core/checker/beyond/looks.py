@@ -11,7 +11,7 @@ from pgrl_core.arrays import Floats, Ints
 from pgrl_core.checker.claims import Claims
 from pgrl_core.checker.evidence import Evidence
 from pgrl_core.checker.parts.memory import TERMINAL
-from pgrl_core.checker.timing import timing_of
+from pgrl_core.checker.timing import Timing
 
 FEWEST = 5  # observations that make a mark
 _MOST_LOOKS, _MOST_CHANGES = 1_000, 100_000
@@ -44,7 +44,8 @@ class Updates(NamedTuple):
 
 
 class Sample:
-    def __init__(self, evidence: Evidence, claims: Claims) -> None:
+    def __init__(self, evidence: Evidence, timing: Timing, claims: Claims) -> None:
+        self._n = max(timing.lag or 0, 0) + 1
         self.evidence, self.claims, self.problem = evidence, claims, evidence.problem
         self.start = np.nan_to_num(evidence.before, nan=evidence.unseen)
         self.rounding = 8 * evidence.script.precision  # of a number in the table, relative
@@ -68,7 +69,7 @@ class Sample:
     @cached_property
     def updates(self) -> Updates | None:
         """None unless each look shows just the pair that is due."""
-        n, problem, found = max(timing_of(self.evidence).lag or 0, 0) + 1, self.problem, []
+        n, problem, found = self._n, self.problem, []
         for look in self:
             if look.ended and not (n == 1 and look.terminated):
                 continue

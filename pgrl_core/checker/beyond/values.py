@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def _trace_ratios(sample: Sample, replacing: bool) -> Iterator[float]:
     """Between two pairs that were taken one after the other. The latest pair's may differ, as in true online TD(λ)."""
     for look in sample:
         pairs = look.steps["pair"]
-        for earlier, later in (pairs[-3:-1].tolist(), pairs[-2:].tolist())[len(pairs) < 3 :] * (len(pairs) > 1):
+        for earlier, later in pairwise(pairs[-3:].tolist()):
             since = pairs[-3:] if later != pairs[-1] else pairs[-2:]
             if all(p in look.moves and ((since if replacing else pairs) == p).sum() == 1 for p in (earlier, later)):
                 yield look.moves[earlier] / look.moves[later]
@@ -69,8 +70,9 @@ def expects_under_another_policy(sample: Sample) -> bool:
     if not (flat := best == mean).any():
         return False
     for gamma in _gammas(sample):
-        alpha = float(np.median((updates.move / updates.errors(gamma, best))[flat]))
-        shortfall = (updates.errors(gamma, best) - updates.move / alpha) / gamma ** updates.rewards.shape[1]
+        errors = updates.errors(gamma, best)
+        alpha = float(np.median((updates.move / errors)[flat]))
+        shortfall = (errors - updates.move / alpha) / gamma ** updates.rewards.shape[1]
         doubt = sample.rounding * (np.abs(updates.old) + np.abs(best) + np.abs(updates.rewards).sum(axis=1)) / alpha
         clear = (shortfall * _CLEAR > doubt) & ((best - mean - shortfall) * _CLEAR > doubt)
         if 0 < alpha <= 1 and clear.sum() >= 4 * FEWEST and (-doubt <= shortfall).all():
@@ -138,8 +140,9 @@ def _is_made_of_two(sample: Sample, gamma: float, share: float) -> bool:
 
 def _step_sizes(sample: Sample, updates: Updates) -> Iterator[tuple[Floats, Floats, Ints]]:
     """For each sound target that every update goes some of the way to: α where it is clear, its doubt, and where."""
+    bootstraps = updates.next_value, np.nanmax(updates.next_row, axis=1)
     for gamma in _gammas(sample):
-        for bootstrap in (updates.next_value, np.nanmax(updates.next_row, axis=1)):
+        for bootstrap in bootstraps:
             errors = updates.errors(gamma, bootstrap)
             alpha, doubt = updates.move / errors, sample.rounding * (1 + np.abs(updates.old / errors))
             clear = np.flatnonzero(doubt < _CLEAR * np.abs(alpha))
